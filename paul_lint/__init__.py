@@ -1,0 +1,117 @@
+"""The public API: all that a plugin needs. Names load on first use, to keep start-up short."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from paul_lint.atomic import write_atomically as write_atomically
+    from paul_lint.errors import PaulError as PaulError
+    from paul_lint.errors import UsageError as UsageError
+    from paul_lint.errors import closest as closest
+    from paul_lint.errors import did_you_mean as did_you_mean
+    from paul_lint.executor import Executor as Executor
+    from paul_lint.executor import Failure as Failure
+    from paul_lint.executor import Health as Health
+    from paul_lint.executor import Outcome as Outcome
+    from paul_lint.executor import Reader as Reader
+    from paul_lint.executor import Request as Request
+    from paul_lint.executor import Usage as Usage
+    from paul_lint.extensions import Reporter as Reporter
+    from paul_lint.extensions import Subcommand as Subcommand
+    from paul_lint.hookspecs import hookimpl as hookimpl
+    from paul_lint.layout import current_plan as current_plan
+    from paul_lint.layout import find_plans as find_plans
+    from paul_lint.layout import plan_id as plan_id
+    from paul_lint.layout import resolve_dependency as resolve_dependency
+    from paul_lint.layout import summary_of as summary_of
+    from paul_lint.lint.engine import Diagnostic as Diagnostic
+    from paul_lint.lint.engine import lint_plan as lint_plan
+    from paul_lint.lint.rule import Example as Example
+    from paul_lint.lint.rule import Finding as Finding
+    from paul_lint.lint.rule import Fix as Fix
+    from paul_lint.lint.rule import Rule as Rule
+    from paul_lint.lint.rule import rule as rule
+    from paul_lint.paths import covers as covers
+    from paul_lint.paths import is_glob as is_glob
+    from paul_lint.paths import overlap as overlap
+    from paul_lint.plan.model import Boundary as Boundary
+    from paul_lint.plan.model import FileRef as FileRef
+    from paul_lint.plan.model import Plan as Plan
+    from paul_lint.plan.model import Span as Span
+    from paul_lint.plan.model import Task as Task
+    from paul_lint.plan.model import Text as Text
+    from paul_lint.plan.reader import parse_plan as parse_plan
+    from paul_lint.plan.reader import read_plan as read_plan
+    from paul_lint.plugins import Plugins as Plugins
+    from paul_lint.process.command import Command as Command
+    from paul_lint.process.command import Completed as Completed
+    from paul_lint.process.programs import find_bash as find_bash
+    from paul_lint.process.programs import git as git
+    from paul_lint.process.supervisor import Supervisor as Supervisor
+    from paul_lint.project import CONFIG_FILE as CONFIG_FILE
+    from paul_lint.project import STATE_FILE as STATE_FILE
+    from paul_lint.project import Project as Project
+    from paul_lint.project import find_root as find_root
+    from paul_lint.run.conclusion import Conclusion as Conclusion
+    from paul_lint.run.decision import Decision as Decision
+    from paul_lint.run.decision import Question as Question
+    from paul_lint.run.decision import Situation as Situation
+    from paul_lint.run.evaluation import Evaluation as Evaluation
+    from paul_lint.run.journal import Event as Event
+    from paul_lint.run.records import Record as Record
+    from paul_lint.run.records import open_record as open_record
+    from paul_lint.run.stages import INLINE as INLINE
+    from paul_lint.run.stages import PERSON as PERSON
+    from paul_lint.run.stages import Assignment as Assignment
+    from paul_lint.run.stages import Brief as Brief
+    from paul_lint.run.stages import Checklist as Checklist
+    from paul_lint.run.stages import Evidence as Evidence
+    from paul_lint.run.stages import Job as Job
+    from paul_lint.run.stages import Routing as Routing
+    from paul_lint.run.stages import RunCommand as RunCommand
+    from paul_lint.run.stages import Slot as Slot
+    from paul_lint.run.state import Attempt as Attempt
+    from paul_lint.run.state import RunState as RunState
+    from paul_lint.run.state import TaskState as TaskState
+    from paul_lint.terminal import one_line as one_line
+    from paul_lint.terminal import printable as printable
+    from paul_lint.workspace.change import Change as Change
+    from paul_lint.workspace.change import Entry as Entry
+
+_NAMES_BY_MODULE = {
+    "atomic": "write_atomically",
+    "errors": "PaulError UsageError closest did_you_mean",
+    "executor": "Executor Failure Health Outcome Reader Request Usage",
+    "extensions": "Reporter Subcommand",
+    "hookspecs": "hookimpl",
+    "layout": "current_plan find_plans plan_id resolve_dependency summary_of",
+    "lint.engine": "Diagnostic lint_plan",
+    "lint.rule": "Example Finding Fix Rule rule",
+    "paths": "covers is_glob overlap",
+    "plan.model": "Boundary FileRef Plan Span Task Text",
+    "plan.reader": "parse_plan read_plan",
+    "plugins": "Plugins",
+    "process.command": "Command Completed",
+    "process.programs": "find_bash git",
+    "process.supervisor": "Supervisor",
+    "project": "CONFIG_FILE STATE_FILE Project find_root",
+    "run.conclusion": "Conclusion",
+    "run.decision": "Decision Question Situation",
+    "run.evaluation": "Evaluation",
+    "run.journal": "Event",
+    "run.records": "Record open_record",
+    "run.stages": "INLINE PERSON Assignment Brief Checklist Evidence Job Routing RunCommand Slot",
+    "run.state": "Attempt RunState TaskState",
+    "terminal": "one_line printable",
+    "workspace.change": "Change Entry",
+}
+_HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'paul_lint' has no attribute '{name}'")
+        value = globals()[name] = getattr(import_module(f"paul_lint.{_HOMES[name]}"), name)
+        return value

@@ -1,0 +1,3 @@
+from paul_lint.cli.main import main
+
+raise SystemExit(main())

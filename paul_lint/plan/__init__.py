@@ -1,0 +1,1 @@
+"""Reading a plan: bytes to Lark tree to frozen model."""

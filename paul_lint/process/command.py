@@ -1,0 +1,29 @@
+"""A program to start, and how it ended."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Command:
+    """Arguments reach the program as they are: no shell reads them."""
+
+    argv: Sequence[str]
+    stdin: str = ""
+    env: Mapping[str, str | None] = field(default_factory=dict)
+    """Changes to the environment; None drops a variable."""
+    cwd: Path | None = None
+    """The project's root by default."""
+
+
+@dataclass(frozen=True)
+class Completed:
+    exit_code: int | None
+    """None when the program could not be started (`stderr` says why) or had to be stopped."""
+    stdout: str = ""
+    """The end of the output, which is all of it unless it is long."""
+    stderr: str = ""
+    seconds: float = 0
+    timed_out: bool = False
+    started: bool = True

@@ -1,0 +1,1 @@
+"""Applying a plan: the run loop and its journal."""

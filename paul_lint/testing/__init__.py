@@ -1,0 +1,1 @@
+"""Tools for testing plans, rules, executors and other plugins."""

@@ -1,0 +1,1 @@
+"""Byte-exact snapshots of the files that a run can change."""
