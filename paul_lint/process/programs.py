@@ -1,0 +1,87 @@
+"""Finds and starts the two programs that paul-lint relies on: git and bash."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from paul_lint.errors import PaulError
+
+# What git sets for its hooks to pin one repository, and what changes the meaning of a path.
+# Identity, credentials and the choice of configuration files are the user's, and stay.
+_GIT_VARIABLES = frozenset(
+    {
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+        "GIT_COMMON_DIR",
+        "GIT_CONFIG",
+        "GIT_DIR",
+        "GIT_GLOB_PATHSPECS",
+        "GIT_GRAFT_FILE",
+        "GIT_ICASE_PATHSPECS",
+        "GIT_IMPLICIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_INTERNAL_SUPER_PREFIX",
+        "GIT_LITERAL_PATHSPECS",
+        "GIT_NAMESPACE",
+        "GIT_NOGLOB_PATHSPECS",
+        "GIT_NO_REPLACE_OBJECTS",
+        "GIT_OBJECT_DIRECTORY",
+        "GIT_PREFIX",
+        "GIT_QUARANTINE_PATH",
+        "GIT_REPLACE_REF_BASE",
+        "GIT_SHALLOW_FILE",
+        "GIT_WORK_TREE",
+    }
+)
+
+
+def without_git_variables(environ: Mapping[str, str]) -> dict[str, str]:
+    """`environ` without the variables that would point git at a calling hook's repository."""
+    return {name: value for name, value in environ.items() if name not in _GIT_VARIABLES}
+
+
+def find_bash() -> str | None:
+    """On Windows this is Git's bash: the one on PATH is often WSL's, which sees other files."""
+    if sys.platform == "win32":
+        found = shutil.which("git")
+        folders = Path(found).resolve().parents[:3] if found else ()
+        candidates = (folder / "bin" / "bash.exe" for folder in folders)
+        return next((str(bash) for bash in candidates if bash.is_file()), None)
+    return shutil.which("bash")
+
+
+def start_git(
+    cwd: Path, *args: str, env: Mapping[str, str] | None = None
+) -> "subprocess.Popen[bytes]":
+    """Start git with its three streams piped. `env` adds to the cleaned environment."""
+    try:
+        return subprocess.Popen(
+            ("git", *args),
+            cwd=cwd,
+            env={**without_git_variables(os.environ), **(env or {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+    except OSError as error:
+        if shutil.which("git") is None:
+            raise PaulError("git was not found. Install it, or add it to PATH.") from error
+        raise PaulError(f"git could not be started in {cwd}: {error.strerror}.") from error
+
+
+def git(
+    cwd: Path,
+    *args: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    check: bool = True,
+) -> "subprocess.CompletedProcess[bytes]":
+    """Run git to its end. With `check`, a failure is an error that quotes git's own message."""
+    with start_git(cwd, *args, env=env) as process:
+        stdout, stderr = process.communicate(stdin)
+    if check and process.returncode:
+        said = stderr.decode(errors="replace").strip() or f"exit status {process.returncode}"
+        raise PaulError(f"git {args[0]} failed in {cwd}: {said}")
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
