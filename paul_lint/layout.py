@@ -22,10 +22,10 @@ _OTHER_DOCUMENTS = frozenset({"SUMMARY", "AUDIT", "UAT", "APPLY", "TEMPLATE", "S
 class _Listing(NamedTuple):
     """One folder. Plans and summaries are file names by `_key`, folders are by phase too."""
 
-    folders: tuple[str, ...] = ()
-    phases: dict[str, list[str]] = {}
-    plans: dict[str, list[str]] = {}
-    summaries: dict[str, list[str]] = {}
+    folders: tuple[str, ...]
+    phases: dict[str, list[str]]
+    plans: dict[str, list[str]]
+    summaries: dict[str, list[str]]
 
 
 _listings: dict[str, tuple[int, _Listing]] = {}
@@ -50,12 +50,7 @@ def plan_id(path: Path) -> str:
 def summary_of(path: Path) -> Path | None:
     """The SUMMARY that marks this plan as finished, if there is one."""
     folder, name = os.path.split(path)
-    listing = _list(folder)
-    key = _key(name)
-    names = listing.summaries.get(key)
-    if not names and listing.plans.keys() == {key} and len(listing.summaries) == 1:
-        # The only plan of a phase is sometimes closed by a summary named after the phase.
-        names = listing.summaries.get(key.partition("-")[0]) or listing.summaries.get("")
+    names = _summaries(_list(folder), _key(name))
     return Path(folder, names[0]) if names else None
 
 
@@ -187,7 +182,7 @@ def _list(folder: str) -> _Listing:
         now = time.time_ns()
         listing = _scan(folder)
     except (OSError, ValueError):
-        return _Listing()
+        return _Listing((), {}, {}, {})
     # A second change within one tick of the file system's clock would go unnoticed.
     tick = 50_000_000 if changed % 1_000_000_000 else 2_000_000_000
     if abs(now - changed) > tick:
@@ -254,7 +249,16 @@ def _phase_plans(root: Path, here: str, phase: str, name: str) -> list[Path]:
 
 def _plans_with(folder: str, key: str) -> list[Path]:
     listing = _list(folder)
-    names = listing.plans.get(key) or [
-        re.sub("(?i)summary", "PLAN", name) for name in listing.summaries.get(key, ())[:1]
-    ]
+    summaries = listing.summaries.get(key) if listing.plans else _summaries(listing, key)
+    names = listing.plans.get(key) or [re.sub("(?i)summary", "PLAN", n) for n in summaries or ()]
     return [Path(folder, name) for name in names]
+
+
+def _summaries(listing: _Listing, key: str) -> list[str]:
+    if key in listing.summaries or len(listing.summaries) != 1:
+        return listing.summaries.get(key, [])
+    # The only plan of a phase is sometimes closed by a summary named after the phase.
+    by_phase = listing.summaries.get(key.partition("-")[0], [])
+    if listing.plans.keys() == {key}:
+        return by_phase or listing.summaries.get("", [])
+    return [] if listing.plans else by_phase
