@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from paul_lint.plan.code import InlineCode, within
 
 
 class Span(NamedTuple):
@@ -61,10 +66,30 @@ class Option(NamedTuple):
     span: Span
 
 
+ProblemKind = Literal[
+    "too-large",  # over the size limit; nothing else was read
+    "cut-off",  # the text ends inside a tag or an element
+    "unclosed-tag",  # an element, or a comment, that never closes
+    "stray-tag",  # a closing tag that closes nothing, or whose opening tag is missing
+    "misplaced-tag",  # a plan tag outside the element that it belongs in
+    "misspelt-tag",  # a near miss of a plan tag, read as that tag
+    "malformed-tag",  # a plan tag with no `>` or with broken attributes
+    "conflict-marker",  # a merge conflict outside quoted code; one for each conflict
+    "tool-tag",  # a leftover such as `</invoke>` outside quoted code
+    "invalid-frontmatter",  # not YAML, or not a mapping; readable entries are kept
+    "unclosed-frontmatter",  # one of the two `---` lines is missing
+    "frontmatter-bomb",  # too many aliases, too deep or too long; it was not expanded
+    "runaway-glob",  # braces that expand to too many paths; the glob was dropped
+    "malformed-delegation",  # not one word, or a word such as `false`; delegation is then `off`
+]
+
+Variant = Literal["full", "quick-fix", "fix", "tdd", "markdown"]
+
+
 class Problem(NamedTuple):
     """A slip that the parser recovered from. Rules turn these into findings."""
 
-    kind: str
+    kind: ProblemKind
     message: str
     span: Span
     repair: tuple[Span, str] | None = None
@@ -77,13 +102,19 @@ class Field(NamedTuple):
     key: Text
     value: Text | tuple[Text, ...] | None
     span: Span
+    """From the key to the end of the value."""
+    value_span: Span = NOWHERE
+    """The whole value as written, with its quotes, brackets or dashes."""
 
 
 @dataclass(frozen=True)
 class Task:
     number: int
     type: str
-    """In lower case, such as `auto` or `checkpoint:decision`. A TDD `<feature>` is `auto`."""
+    """In lower case, such as `auto` or `checkpoint:decision`. A TDD `<feature>` is `auto`.
+
+    With no `type` among `attributes`, it is what the child tags suggest.
+    """
     name: str
     """Never empty: a checkpoint is named after what it asks."""
     fields: Mapping[str, Text] = field(default_factory=dict)
@@ -93,6 +124,14 @@ class Task:
     """Criterion ids cited by `<done>`, with ranges and "all ACs" expanded."""
     options: tuple[Option, ...] = ()
     span: Span = NOWHERE
+    tag: Span = NOWHERE
+    """The opening tag."""
+    attributes: Mapping[str, Text] = field(default_factory=dict)
+    """Those of the opening tag, by lower-case name, with their values as written."""
+    repeated: tuple[Text, ...] = ()
+    """Child tags that occur again: the name, and the later tag. `fields` joins their bodies."""
+    is_feature: bool = False
+    """Whether it is a TDD `<feature>`, which has no type, `<verify>` or `<done>` of its own."""
 
     def text(self, tag: str) -> str:
         """The body of a child tag, or nothing."""
@@ -126,13 +165,28 @@ class Plan:
     comments: tuple[Text, ...]
     """HTML comments outside code, without their delimiters."""
     problems: tuple[Problem, ...]
+    variant: Variant = "full"
+    """`markdown` has neither plan tags nor tasks."""
+    frontmatter_state: Literal["valid", "broken", "absent"] = "absent"
+    """When it is broken a problem says why, and `frontmatter` may lack entries."""
+    frontmatter_span: Span = NOWHERE
+    """The lines between the two `---`."""
+    repeated: tuple[Text, ...] = ()
+    """Sections that occur again: the name, and the later tag. `sections` joins their bodies."""
+    fences: tuple[Span, ...] = ()
+    """Fenced code blocks, in order. A fence that is left open is not among them."""
 
     @property
     def protected(self) -> tuple[str, ...]:
-        """Paths and globs that apply enforces."""
+        """Paths and globs that apply enforces. A note beside a task's own file frees that file."""
         declared = {ref.path for task in self.tasks for ref in task.files}
-        named = (ref.path for boundary in self.boundaries for ref in boundary.paths)
-        return tuple(dict.fromkeys(path for path in named if path not in declared))
+        enforced = (
+            ref.path
+            for boundary in self.boundaries
+            for ref in boundary.paths
+            if not (boundary.note and ref.path in declared)
+        )
+        return tuple(dict.fromkeys(enforced))
 
     def section(self, tag: str) -> str:
         """The body of a top-level section, or nothing."""
@@ -141,8 +195,25 @@ class Plan:
 
     def field(self, key: str) -> Field | None:
         """The last frontmatter entry with this lower-case key."""
-        return next((f for f in reversed(self.frontmatter) if f.key.value.lower() == key), None)
+        return self._fields.get(key)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
-        return self.text.count("\n", 0, offset) + 1, offset - self.text.rfind("\n", 0, offset)
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def in_code(self, offset: int) -> bool:
+        """Whether `offset` is in a fenced block or between backticks."""
+        return within(self.fences, offset) or offset in self._inline_code
+
+    @cached_property
+    def _fields(self) -> Mapping[str, Field]:
+        return {entry.key.value.lower(): entry for entry in self.frontmatter}
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def _inline_code(self) -> InlineCode:
+        return InlineCode(self.text)
