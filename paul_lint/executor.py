@@ -94,6 +94,8 @@ class Executor:
     """Seconds that one attempt may take, unless `--timeout` says otherwise."""
     closing: str = ""
     """Text that ends each of its prompts."""
+    can_review: bool = True
+    """False when it has no read-only mode, so that it is never given a review."""
 
     @property
     def label(self) -> str:
