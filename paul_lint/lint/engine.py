@@ -1,0 +1,138 @@
+"""Runs the chosen rules on a plan."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paul_lint.errors import UsageError
+from paul_lint.lint.diagnostic import Diagnostic as Diagnostic
+from paul_lint.lint.diagnostic import Hit, locate
+from paul_lint.lint.notices import INVALID_SUPPRESSION, RULE_CRASHED, UNUSED_SUPPRESSION
+from paul_lint.lint.rule import Finding
+from paul_lint.lint.selection import Choice, Layer, Selection
+from paul_lint.lint.suppressions import Suppressions
+from paul_lint.paths import covers
+from paul_lint.plan.model import NOWHERE, Span
+
+if TYPE_CHECKING:
+    from paul_lint.plan.model import Plan
+    from paul_lint.project import Project
+
+MAX_SHOWN = 50
+"""Findings of one rule in one plan. One more says how many were left out."""
+MAX_COUNTED = 2000
+
+
+def lint_plan(plan: Plan, project: Project) -> list[Diagnostic]:
+    """The findings under the project's configuration, in the order of the text."""
+    return Linter(project).lint(plan)
+
+
+class Linter:
+    """Lints the plans of one project. `layers` come after the configuration's own."""
+
+    def __init__(self, project: Project, layers: Sequence[Layer] = (), info: bool = False) -> None:
+        self.project = project
+        self.selection = Selection(project, layers, info)
+
+    def is_under(self, plan: Path, patterns: Sequence[str]) -> bool:
+        """Whether one of `patterns`, which start at the project's root, covers the plan."""
+        if not patterns:
+            return False
+        spellings = {self.project.key(plan.absolute())}
+        if (absolute := Path(os.path.abspath(plan))).is_relative_to(self.project.root):
+            spellings.add(absolute.relative_to(self.project.root).as_posix())
+        return any(
+            covers(pattern.replace("\\", "/").removeprefix("./"), path)
+            for pattern in patterns
+            for path in spellings
+        )
+
+    def excludes(self, plan: Path) -> bool:
+        return self.is_under(plan, self.project.config.get("lint", {}).get("exclude", ()))
+
+    def lint(self, plan: Plan, shown: int = MAX_SHOWN) -> list[Diagnostic]:
+        choices = self.selection.choose(lambda patterns: self.is_under(plan.path, patterns))
+        suppressions = Suppressions(plan)
+        hits: list[Hit] = []
+        judged: set[str] = set()
+        blocked = False
+        for name, choice in choices.items():
+            if blocked and not choice.rule.blocking:
+                return locate(plan, hits)
+            try:
+                found = _kept(choice, choice.rule.check(plan, self.project), suppressions)
+            except UsageError:
+                raise
+            except Exception as error:
+                hits.append(_crash(name, error))
+                continue
+            if len(found) < MAX_COUNTED and "warning" in choice.shown:
+                judged.add(name)
+            if found:
+                blocked |= choice.rule.blocking and any(h.severity == "error" for h in found)
+                hits += _bounded(found, shown)
+        if suppressions.comments:
+            hits += self._about(suppressions, choices, judged, shown)
+        return locate(plan, hits)
+
+    def _about(
+        self,
+        suppressions: Suppressions,
+        choices: Mapping[str, Choice],
+        judged: set[str],
+        shown: int,
+    ) -> Iterable[Hit]:
+        known = self.selection.rules if self.selection.is_complete else None
+        for notice, findings in (
+            (INVALID_SUPPRESSION, suppressions.invalid(known)),
+            (UNUSED_SUPPRESSION, suppressions.unused(judged - {UNUSED_SUPPRESSION.name})),
+        ):
+            if choice := choices.get(notice.name):
+                yield from _bounded(_kept(choice, findings, suppressions), shown)
+
+
+def _kept(choice: Choice, findings: Iterable[Finding], suppressions: Suppressions) -> list[Hit]:
+    name = choice.rule.name
+    hits = []
+    for finding in findings:
+        _require_well_formed(finding)
+        severity = choice.severity_of(finding)
+        if not suppressions.silences(name, finding) and severity in choice.shown:
+            hits.append(Hit(name, severity, finding))
+            if len(hits) == MAX_COUNTED:
+                break
+    return hits
+
+
+def _require_well_formed(finding: Finding) -> None:
+    """Fail here, where the rule that is to blame is known."""
+    if not (isinstance(finding.span, Span) and isinstance(finding.message, str)):
+        raise TypeError("a Finding takes a Span and a message")
+    if finding.severity not in (None, "error", "warning", "info"):
+        raise ValueError(f"{finding.severity!r} is not a severity")
+
+
+def _bounded(hits: list[Hit], shown: int) -> list[Hit]:
+    if len(hits) <= shown + 1:
+        return hits
+    hits = sorted(hits, key=lambda hit: (hit.severity != "error", hit.finding.span))
+    first = hits[shown]
+    count = f"{'At least ' if len(hits) == MAX_COUNTED else ''}{len(hits) - shown}"
+    message = f"{count} more findings of this rule are not shown. Mend the others first."
+    return [*hits[:shown], first._replace(finding=Finding(first.finding.span, message))]
+
+
+def _crash(rule: str, error: Exception) -> Hit:
+    if os.environ.get("PAUL_LINT_DEBUG"):
+        import traceback
+
+        traceback.print_exception(error)
+    message = (
+        f"Rule '{rule}' crashed with {type(error).__name__}: {error}. "
+        "Ignore that rule until it is mended; PAUL_LINT_DEBUG=1 shows the traceback."
+    )
+    return Hit(RULE_CRASHED.name, "error", Finding(NOWHERE, message))
