@@ -6,9 +6,10 @@ Names are matched one level at a time, so that no number of stars makes a match 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import takewhile
 
 MAX_ALTERNATIVES = 256
 """Braces that spell more than this are read as a wildcard."""
@@ -53,6 +54,23 @@ def overlap(a: str, b: str) -> bool:
         for anchor, names in _contents(a)
         for other_anchor, other_names in _contents(b)
     )
+
+
+def overlapping(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each pair of different `paths` that overlap, once, without trying all pairs."""
+    starts = {path: _fixed_start(path.casefold()) for path in paths}
+    seen: dict[_Names, list[str]] = {}
+    for path in sorted(starts, key=lambda path: len(starts[path])):
+        start = starts[path]
+        for depth in range(len(start) + 1):
+            yield from (
+                (other, path) for other in seen.get(start[:depth], ()) if overlap(other, path)
+            )
+        seen.setdefault(start, []).append(path)
+
+
+def _fixed_start(pattern: str) -> _Names:
+    return tuple(takewhile(lambda n: not (_has_wildcard(n) or "{" in n), _split(pattern)[1]))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,58 @@
+"""The parts of a plan that a task's prompt quotes."""
+
+from __future__ import annotations
+
+import re
+
+from paul_lint import Plan, Task
+
+_OWN_HEADING = ("name", "files", "action", "verify", "done")
+
+
+def instructions(task: Task) -> str:
+    """The action as written, then any other tags, such as a TDD feature's `<behavior>`."""
+    others = (f"### {tag}\n\n{task.text(tag)}" for tag in task.fields if tag not in _OWN_HEADING)
+    return "\n\n".join((task.text("action"), *others)).strip()
+
+
+def criteria(plan: Plan, task: Task) -> str:
+    """`<done>`, and the criteria that it or the rest of the task cites."""
+    wording = "\n".join(text.value for text in task.fields.values())
+    cited = {cite.value for cite in task.cites} | set(re.findall(r"\bAC-\d+[a-z]?\b", wording))
+    quoted = (f"### {c.id}: {c.text}" for c in plan.criteria if c.id in cited)
+    return "\n\n".join((task.text("done"), *quoted)).strip()
+
+
+def boundaries(plan: Plan) -> str:
+    return nested(plan.section("boundaries")) or "\n".join(f"- {b.text}" for b in plan.boundaries)
+
+
+def context(plan: Plan) -> str:
+    """`<context>` with its files named but not attached, and without STATE.md."""
+    lines = plan.section("context").splitlines()
+    text = "\n".join(line for line in lines if not re.match(r"[\W\d]*(?:\S*/)?STATE\.md\b", line))
+    for path in {ref.path for ref in plan.references}:
+        text = re.sub(rf"(?<![\w@])@(?=(?:\./)?{re.escape(path)})", "", text)
+    return nested(text)
+
+
+def skills(plan: Plan) -> str:
+    """The required skills. Whether the planner had them loaded says nothing to a fresh agent."""
+    found = []
+    for line in plan.section("skills").splitlines():
+        cells = [cell.strip() for cell in line.strip().strip("|").split("|")]
+        if len(cells) > 1 and re.match(r"(?i)\W*(?:required|wymagan)", cells[1]):
+            found.append(f"- {': '.join(filter(None, (cells[0], *cells[2:3])))}")
+        elif skill := re.match(r"\s*[-*+] (?:\[.\] )?(\W{0,3}/\w.*)", line):
+            found += [] if re.search(r"(?i)optional|opcjonaln", line) else [f"- {skill[1]}"]
+    by_name = {re.sub(r"[`*:]", "", line).split()[1]: line for line in reversed(found)}
+    return "\n".join(line for line in found if line in by_name.values())
+
+
+def nested(markdown: str) -> str:
+    """A section of the plan, with its headings below the prompt's own."""
+    lines, fenced = [], False
+    for line in markdown.splitlines():
+        fenced ^= line.lstrip().startswith("```")
+        lines.append(line if fenced else re.sub(r"^(#{2,5}) ", r"#\1 ", line))
+    return "\n".join(lines).strip()
