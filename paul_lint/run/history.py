@@ -1,0 +1,43 @@
+"""Every change to a file during a run, and what a series of them comes to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from paul_lint.workspace.change import Change
+
+Author = Literal["agent", "checks", "paul-lint", "person"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Changes by one author. Those of `agent` and `checks` were seen; the others are written."""
+
+    author: Author
+    changes: tuple[Change, ...]
+    task: int | None = None
+    why: str = ""
+    """For a written step that sets something aside, what the person is told."""
+
+    @property
+    def is_written(self) -> bool:
+        return self.author in ("paul-lint", "person")
+
+
+def stretches(steps: Iterable[Step]) -> dict[str, list[Change]]:
+    """For each path, the run's unbroken stretches of change. The person edited it between two."""
+    by_path: dict[str, list[Change]] = {}
+    for change in (c for step in steps if step.author != "person" for c in step.changes):
+        stack = by_path.setdefault(change.path, [])
+        if stack and stack[-1].after == change.before:
+            first = stack.pop()
+            discarded = first.dirty and (change.discarded or change.after is None)
+            change = replace(first, after=change.after, discarded=discarded)
+        if change.before != change.after:
+            stack.append(change)
+    return {path: stack for path, stack in sorted(by_path.items()) if stack}
+
+
+def net(steps: Iterable[Step]) -> list[Change]:
+    """What the steps come to, each path since the person last edited it."""
+    return [stack[-1] for stack in stretches(steps).values()]

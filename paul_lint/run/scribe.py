@@ -1,0 +1,73 @@
+"""The one way in which a run's state and the person's files change: journal first, then effect."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal
+
+from paul_lint.run.codec import encode
+from paul_lint.run.history import Step
+from paul_lint.run.journal import Event
+from paul_lint.run.records import Record
+from paul_lint.run.replay import advance
+from paul_lint.run.state import RunState
+from paul_lint.workspace.change import Change
+
+Observer = Callable[[Event, RunState], None]
+
+# Losing any other event to a power cut only repeats work.
+_DURABLE = {"run_started", "window_opened", "answered", "run_paused", "run_ended"}
+
+
+class Scribe:
+    def __init__(self, record: Record, observers: Sequence[Observer] = ()) -> None:
+        self.record, self.state, self.workspace = record, record.state, record.workspace
+        self._observers = observers
+        self._lock = threading.RLock()
+
+    def emit(
+        self, kind: str, task: int | None = None, steps: Iterable[Step] = (), **data: Any
+    ) -> None:
+        """Journal an event, carry out its written steps, and tell the observers."""
+        if steps := [step for step in steps if step.changes]:
+            data["steps"] = steps
+        with self._lock:
+            event = Event(kind, round(time.time(), 3), task, encode(data))
+            self.record.journal.append(event, durable=bool(steps) or kind in _DURABLE)
+            advance(self.state, event)
+            if steps:
+                self.finish_writes()
+            self._tell(event)
+
+    def announce(self, kind: str, task: int | None = None, **data: Any) -> None:
+        """Tell the observers something that is not worth keeping."""
+        with self._lock:
+            self._tell(Event(kind, round(time.time(), 3), task, encode(data)))
+
+    def notice(
+        self, level: Literal["info", "warning"], message: str, task: int | None = None
+    ) -> None:
+        self.emit("notice", task, level=level, message=message)
+
+    def finish_writes(self) -> None:
+        """Carry out journalled writes. A file that someone has changed since then stays."""
+        if not self.state.unwritten:
+            return
+        for step in self.state.unwritten:
+            self.workspace.apply([c for c in step.changes if self._awaits(c)])
+        self.emit("written")
+
+    def standing(self, changes: Iterable[Change]) -> list[Change]:
+        """The changes that are still what is on disk."""
+        return [c for c in changes if self.workspace.capture(c.path) == c.after]
+
+    def taking_back(self, changes: Iterable[Change], task: int | None, why: str) -> Step:
+        """The step that sets changes aside, leaving any file that was edited since."""
+        return Step("paul-lint", tuple(c.reversed() for c in self.standing(changes)), task, why)
+
+    def _awaits(self, change: Change) -> bool:
+        return self.workspace.capture(change.path) == change.before
+
+    def _tell(self, event: Event) -> None:
+        for observe in self._observers:
+            observe(event, self.state)
