@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from paul_lint.errors import UsageError, did_you_mean
+from paul_lint.lint.selection import LEVELS
 from paul_lint.project import CONFIG_FILE
 from paul_lint.typed_yaml import load_yaml
 from paul_lint.yaml_nodes import compose, descend, error_at
@@ -26,7 +27,7 @@ _RULE_CHOICE = {
     "severity": {
         "type": "object",
         "description": "The severity of each named rule's findings.",
-        "additionalProperties": {"type": "string", "enum": ["error", "warning", "info", "off"]},
+        "additionalProperties": {"type": "string", "enum": list(LEVELS)},
     },
 }
 

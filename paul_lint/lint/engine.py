@@ -36,6 +36,7 @@ class Linter:
 
     def __init__(self, project: Project, layers: Sequence[Layer] = (), info: bool = False) -> None:
         self.project = project
+        self.settings = project.config.get("lint", {})
         self.selection = Selection(project, layers, info)
 
     def is_under(self, plan: Path, patterns: Sequence[str]) -> bool:
@@ -51,8 +52,8 @@ class Linter:
             for path in spellings
         )
 
-    def excludes(self, plan: Path) -> bool:
-        return self.is_under(plan, self.project.config.get("lint", {}).get("exclude", ()))
+    def excludes(self, plan: Path, also: Sequence[str] = ()) -> bool:
+        return self.is_under(plan, [*self.settings.get("exclude", ()), *also])
 
     def lint(self, plan: Plan, shown: int = MAX_SHOWN) -> list[Diagnostic]:
         choices = self.selection.choose(lambda patterns: self.is_under(plan.path, patterns))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from paul_lint.project import Project
 
 Keys = tuple[str | int, ...]
+LEVELS = ("error", "warning", "info", "off")
 
 
 class Layer(NamedTuple):
