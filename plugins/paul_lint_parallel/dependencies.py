@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from paul_lint import Job, Task
 from paul_lint.paths import overlapping
-from paul_lint_parallel.mentions import file_names, mentioned_names
+from paul_lint_parallel.kinds import by_kind
+from paul_lint_parallel.mentions import mentioned_files, mentioned_modules
 from paul_lint_parallel.numbers import mentioned_tasks
+from paul_lint_parallel.symbols import used_symbols
 
 _Link = tuple[int, int, str]
 """The later task, the earlier one, and why."""
@@ -19,7 +21,8 @@ def dependencies(job: Job) -> dict[int, dict[int, str]]:
     tasks = [task for task in job.plan.tasks if not task.is_checkpoint]
     files = {task.number: job.files(task) for task in tasks}
     waits: dict[int, dict[int, str]] = {task.number: {} for task in job.plan.tasks}
-    for links in (_shared_files(files), _numbers(tasks), _names(tasks, files)):
+    signs = (_shared_files(files), _numbers(tasks), _names(tasks, files), by_kind(files))
+    for links in signs:
         for later, earlier, reason in links:
             if earlier < later:
                 waits[later].setdefault(earlier, reason)
@@ -27,7 +30,7 @@ def dependencies(job: Job) -> dict[int, dict[int, str]]:
 
 
 def _shared_files(files: Mapping[int, Sequence[str]]) -> Iterator[_Link]:
-    owners = defaultdict(list)
+    owners: dict[str, list[int]] = defaultdict(list)
     for number, paths in files.items():
         for path in paths:
             # The task before this one already waits for the others.
@@ -46,15 +49,10 @@ def _numbers(tasks: Sequence[Task]) -> Iterator[_Link]:
 
 
 def _names(tasks: Sequence[Task], files: Mapping[int, Sequence[str]]) -> Iterator[_Link]:
-    owners: dict[str, dict[int, str]] = defaultdict(dict)
-    for number, paths in files.items():
-        for path in paths:
-            for name in file_names(path):
-                owners[name][number] = path
-    for task in tasks:
-        for name in sorted(mentioned_names(task) & owners.keys()):
-            if task.number in owners[name]:
-                continue
-            for other, path in owners[name].items():
-                yield task.number, other, f"mentions {path} of task {other}"
-                yield other, task.number, f"changes {path}, which task {task.number} mentions"
+    for reader, owner, path in mentioned_files(tasks, files):
+        yield reader, owner, f"mentions {path} of task {owner}"
+        yield owner, reader, f"changes {path}, which task {reader} mentions"
+    for reader, owner, path in mentioned_modules(tasks, files):
+        yield reader, owner, f"mentions the module {path} of task {owner}"
+    for user, owner, symbol in used_symbols(tasks):
+        yield user, owner, f"uses {symbol} from task {owner}"

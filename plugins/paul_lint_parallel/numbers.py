@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from paul_lint import Task
-from paul_lint_parallel.mentions import wording
+from paul_lint_parallel.text import wording
 
 _TASK = r"(?:task(?:s|a|u|i|iem|ów|ach|ami)?|zada(?:ni(?:e|a|u|em|ach|ami)|ń)|zad\.)"
 _NUMBER = r"\#?\d{1,4}"
@@ -27,8 +27,8 @@ def mentioned_tasks(tasks: Sequence[Task]) -> Iterator[tuple[int, int]]:
     for index, task in enumerate(tasks):
         text = wording(task)
         ranges = list(_ranges(text))
-        if _label(task):
-            ranges = [numbers for numbers in ranges if list(numbers[:2]) != [_label(task)]]
+        if label := _label(task):
+            ranges = [numbers for numbers in ranges if numbers != range(label, label + 1)]
         if re.search(_BY_POSITION, text):
             yield from ((task.number, other.number) for other in tasks[:index])
         for numbers in set(ranges):
@@ -38,7 +38,7 @@ def mentioned_tasks(tasks: Sequence[Task]) -> Iterator[tuple[int, int]]:
 
 
 def _label(task: Task) -> int | None:
-    match = re.match(rf"(?i)\W*(?:{_TASK}|t)[ -]?#?(\d{{1,4}})\b", task.name)
+    match = re.match(rf"(?i)\W*(?:{_TASK}|t)[ -]?#?(\d{{1,4}})\b", task.text("name"))
     return int(match[1]) if match else None
 
 

@@ -94,7 +94,8 @@ def _linked_groups(files: Mapping[int, Sequence[str]]) -> list[list[int]]:
     """Tasks that share files, directly or through others."""
     links: dict[int | str, list[int | str]] = defaultdict(list)
     declared = [(number, path) for number, paths in files.items() for path in paths]
-    for one, other in (*declared, *overlapping(path for _, path in declared)):
+    pairs: list[tuple[int | str, str]] = [*declared, *overlapping(path for _, path in declared)]
+    for one, other in pairs:
         links[one].append(other)
         links[other].append(one)
     groups = []
