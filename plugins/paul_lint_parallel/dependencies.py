@@ -10,7 +10,8 @@ from paul_lint.paths import overlapping
 from paul_lint_parallel.kinds import by_kind
 from paul_lint_parallel.mentions import mentioned_files, mentioned_modules
 from paul_lint_parallel.numbers import mentioned_tasks
-from paul_lint_parallel.symbols import used_symbols
+from paul_lint_parallel.subjects import shared_subjects
+from paul_lint_parallel.symbols import shared_symbols, used_symbols
 
 _Link = tuple[int, int, str]
 """The later task, the earlier one, and why."""
@@ -21,7 +22,7 @@ def dependencies(job: Job) -> dict[int, dict[int, str]]:
     tasks = [task for task in job.plan.tasks if not task.is_checkpoint]
     files = {task.number: job.files(task) for task in tasks}
     waits: dict[int, dict[int, str]] = {task.number: {} for task in job.plan.tasks}
-    signs = (_shared_files(files), _numbers(tasks), _names(tasks, files), by_kind(files))
+    signs = (_shared_files(files), _numbers(tasks), _names(tasks, files), by_kind(tasks, files))
     for links in signs:
         for later, earlier, reason in links:
             if earlier < later:
@@ -44,8 +45,9 @@ def _shared_files(files: Mapping[int, Sequence[str]]) -> Iterator[_Link]:
 
 
 def _numbers(tasks: Sequence[Task]) -> Iterator[_Link]:
-    for later, earlier in mentioned_tasks(tasks):
-        yield later, earlier, f"refers to task {earlier}"
+    for number, other in mentioned_tasks(tasks):
+        yield number, other, f"refers to task {other}"
+        yield other, number, f"task {number} refers to it"
 
 
 def _names(tasks: Sequence[Task], files: Mapping[int, Sequence[str]]) -> Iterator[_Link]:
@@ -56,3 +58,7 @@ def _names(tasks: Sequence[Task], files: Mapping[int, Sequence[str]]) -> Iterato
         yield reader, owner, f"mentions the module {path} of task {owner}"
     for user, owner, symbol in used_symbols(tasks):
         yield user, owner, f"uses {symbol} from task {owner}"
+    for later, earlier, name in shared_symbols(tasks):
+        yield later, earlier, f"works with {name}, as task {earlier} does"
+    for later, earlier, word in shared_subjects(tasks, files):
+        yield later, earlier, f"is about '{word}', as task {earlier} is"

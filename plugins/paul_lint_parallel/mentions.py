@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from paul_lint import Task, covers, is_glob
 from paul_lint_parallel.kinds import is_code
@@ -104,7 +105,7 @@ def _module_words(text: str) -> list[str]:
     # `store.txt` does not mention store.py.
     prose = re.sub(r"(?<![\w.-])[\w-]+\.(?:txt|md|json|ya?ml|csv)\b", " ", text)
     words = re.findall(r"\w+", prose)
-    joined = (a + b for a, b in zip(words, words[1:], strict=False))
+    joined = (a + b for a, b in pairwise(words))
     long = (word for word in (*words, *joined, *re.findall(r"[\w-]+", prose)) if len(word) > 2)
     imports = (name for names in re.findall(_IMPORT, prose) for name in names if name)
     imported = (part for name in imports for part in re.split(r"[./]", name))

@@ -1,4 +1,4 @@
-"""Finds where a task refers to earlier ones by number or position, in English or Polish."""
+"""Finds where a task refers to others by number or position, in English or Polish."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def mentioned_tasks(tasks: Sequence[Task]) -> Iterator[tuple[int, int]]:
         if re.search(_BY_POSITION, text):
             yield from ((task.number, other.number) for other in tasks[:index])
         for numbers in set(ranges):
-            for other in tasks[:index]:
+            for other in tasks:
                 if other.number in numbers or labels[other.number] in numbers:
                     yield task.number, other.number
 

@@ -7,6 +7,12 @@ import re
 from paul_lint import Plan, Task
 
 _OWN_HEADING = ("name", "files", "action", "verify", "done")
+_STATE = r"(?:[\w./~-]{0,200}/)?STATE\.md\b"
+# An `@` before a dot, `~/` or a file name anywhere, or before a lone word or a folder in a list.
+_REFERENCE = r"""(?mx)
+    ( (?<![\w@]) (?=@(?:\.|~/|[\w./\[\]()-]{1,300}\.[a-zA-Z]+(?![\w.(])))
+    | ^[ \t]*(?:[-*+][ ])? (?=@(?:[\w-]*/|[\w-]+[ \t]*(?:$|[ ][(—-]))) )@
+"""
 
 
 def instructions(task: Task) -> str:
@@ -29,11 +35,11 @@ def boundaries(plan: Plan) -> str:
 
 def context(plan: Plan) -> str:
     """`<context>` with its files named but not attached, and without STATE.md."""
-    lines = plan.section("context").splitlines()
-    text = "\n".join(line for line in lines if not re.match(r"[\W\d]*(?:\S*/)?STATE\.md\b", line))
-    for path in {ref.path for ref in plan.references}:
-        text = re.sub(rf"(?<![\w@])@(?=(?:\./)?{re.escape(path)})", "", text)
-    return nested(text)
+    lines = []
+    for line in plan.section("context").splitlines():
+        if not re.match(rf"[\W\d]*?{_STATE}[^@,]*$", line):
+            lines.append(re.sub(rf"(?<![^\s(])@{_STATE},? ?", "", line))
+    return nested(re.sub(_REFERENCE, r"\1", "\n".join(lines)))
 
 
 def skills(plan: Plan) -> str:

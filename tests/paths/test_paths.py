@@ -1,8 +1,11 @@
+from itertools import combinations
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paul_lint import covers, is_glob, overlap
+from paul_lint.paths import overlapping
 
 
 @pytest.mark.parametrize("path", ["*.py", "a/**", "a?.c", "a.{h,cpp}", "v{1..3}", "m/[0-9]_a.sql"])
@@ -110,3 +113,10 @@ def test_patterns_that_cover_one_file_overlap(a, b, path):
     assert overlap(a, b) == overlap(b, a)
     if covers(a, path) and covers(b, path):
         assert overlap(a, b)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(PATTERNS | _paths(["A", "{a/b,b}"]), max_size=6, unique=True))
+def test_overlapping_finds_exactly_the_pairs_that_overlap(paths):
+    expected = [sorted(pair) for pair in combinations(paths, 2) if overlap(*pair)]
+    assert sorted(map(sorted, overlapping(paths))) == sorted(expected)
