@@ -24,7 +24,7 @@ def run(args: argparse.Namespace, plugins: Plugins) -> int:
     if args.format == "markdown":
         sys.stdout.write(page(rules))
         return EXIT_OK
-    choices = selection.choose(lambda paths: False)
+    choices = selection.choose(None)
     levels = {name: choice.severity or choice.rule.severity for name, choice in choices.items()}
     rows = [(rule.name, levels.get(rule.name, "off"), summary(rule)) for rule in rules]
     if args.format == "json":

@@ -66,6 +66,9 @@ class Checker:
 
     def check_file(self, path: Path) -> Checked:
         try:
+            if not os.path.isfile(path) and path.is_fifo() and path.suffix:
+                # Unlike a shell's `<(…)`, a pipe that lies among plans has no writer.
+                raise PaulError(f"Cannot read {path}: it is a pipe.")
             plan = read_plan(path)
         except PaulError as error:
             message = one_line(str(error), 600)

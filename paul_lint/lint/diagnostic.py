@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from paul_lint.plan.model import NOWHERE, Span
@@ -49,11 +49,10 @@ class Hit(NamedTuple):
 def locate(plan: Plan, hits: Sequence[Hit]) -> list[Diagnostic]:
     """The diagnostics for `hits`, in the order of the text."""
     text, path = plan.text, str(plan.path)
-    spans = [_within(hit.finding.span, len(text)) for hit in hits]
-    positions = _positions(text, (offset for span in spans for offset in span))
     diagnostics = []
-    for (rule, severity, finding), span in zip(hits, spans, strict=True):
-        (line, column), end = positions[span.start], positions[span.end]
+    for rule, severity, finding in hits:
+        span = _within(finding.span, len(text))
+        (line, column), end = plan.position(span.start), plan.position(span.end)
         before = text[span.start - min(column - 1, EXCERPT_MARGIN) : span.start]
         after = text[span.start : span.start + EXCERPT_MARGIN].partition("\n")[0].rstrip("\r")
         message = one_line(finding.message, MAX_MESSAGE)
@@ -77,15 +76,3 @@ def locate(plan: Plan, hits: Sequence[Hit]) -> list[Diagnostic]:
 def _within(span: Span, length: int) -> Span:
     start = min(max(span.start, 0), length)
     return Span(start, min(max(span.end, start), length))
-
-
-def _positions(text: str, offsets: Iterable[int]) -> dict[int, tuple[int, int]]:
-    """`Plan.position` for many offsets, in one pass over the text."""
-    positions = {}
-    line, line_break, previous = 1, -1, 0
-    for offset in sorted(offsets):
-        line += text.count("\n", previous, offset)
-        line_break = max(line_break, text.rfind("\n", previous, offset))
-        positions[offset] = (line, offset - line_break)
-        previous = offset
-    return positions

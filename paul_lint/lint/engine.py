@@ -11,10 +11,9 @@ from paul_lint.errors import UsageError
 from paul_lint.lint.diagnostic import Diagnostic as Diagnostic
 from paul_lint.lint.diagnostic import Hit, locate
 from paul_lint.lint.notices import INVALID_SUPPRESSION, RULE_CRASHED, UNUSED_SUPPRESSION
-from paul_lint.lint.rule import Finding
-from paul_lint.lint.selection import Choice, Layer, Selection
+from paul_lint.lint.rule import Finding, Fix
+from paul_lint.lint.selection import Choice, Layer, Selection, is_under
 from paul_lint.lint.suppressions import Suppressions
-from paul_lint.paths import covers
 from paul_lint.plan.model import NOWHERE, Span
 
 if TYPE_CHECKING:
@@ -39,24 +38,11 @@ class Linter:
         self.settings = project.config.get("lint", {})
         self.selection = Selection(project, layers, info)
 
-    def is_under(self, plan: Path, patterns: Sequence[str]) -> bool:
-        """Whether one of `patterns`, which start at the project's root, covers the plan."""
-        if not patterns:
-            return False
-        spellings = {self.project.key(plan.absolute())}
-        if (absolute := Path(os.path.abspath(plan))).is_relative_to(self.project.root):
-            spellings.add(absolute.relative_to(self.project.root).as_posix())
-        return any(
-            covers(pattern.replace("\\", "/").removeprefix("./"), path)
-            for pattern in patterns
-            for path in spellings
-        )
-
     def excludes(self, plan: Path, also: Sequence[str] = ()) -> bool:
-        return self.is_under(plan, [*self.settings.get("exclude", ()), *also])
+        return is_under(self.project, plan, [*self.settings.get("exclude", ()), *also])
 
     def lint(self, plan: Plan, shown: int = MAX_SHOWN) -> list[Diagnostic]:
-        choices = self.selection.choose(lambda patterns: self.is_under(plan.path, patterns))
+        choices = self.selection.choose(plan.path)
         suppressions = Suppressions(plan)
         hits: list[Hit] = []
         judged: set[str] = set()
@@ -111,8 +97,11 @@ def _kept(choice: Choice, findings: Iterable[Finding], suppressions: Suppression
 
 def _require_well_formed(finding: Finding) -> None:
     """Fail here, where the rule that is to blame is known."""
-    if not (isinstance(finding.span, Span) and isinstance(finding.message, str)):
-        raise TypeError("a Finding takes a Span and a message")
+    span, message, fix, _ = finding
+    if not (isinstance(span, Span) and isinstance(span.start + span.end, int)):
+        raise TypeError(f"{span!r} is not a Span of two offsets")
+    if not (isinstance(message, str) and isinstance(fix, Fix | None)):
+        raise TypeError("a Finding takes a Span, a message and perhaps a Fix")
     if finding.severity not in (None, "error", "warning", "info"):
         raise ValueError(f"{finding.severity!r} is not a severity")
 

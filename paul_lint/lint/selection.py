@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from paul_lint.errors import UsageError, did_you_mean
 from paul_lint.lint.notices import ALWAYS_ON, NOTICES
+from paul_lint.paths import covers
 
 if TYPE_CHECKING:
     from paul_lint.lint.rule import Finding, Rule, Severity
@@ -54,6 +57,20 @@ def unknown_rule(name: str, known: Iterable[str]) -> str:
     return f"There is no rule '{name}'.{advice}"
 
 
+def is_under(project: Project, plan: Path, patterns: Sequence[str]) -> bool:
+    """Whether one of `patterns`, which start at the project's root, covers the plan."""
+    if not patterns:
+        return False
+    absolute = Path(os.path.abspath(plan))
+    # A plan that is a link answers to its own name, and to its target's.
+    spellings = {project.key(absolute), f"{project.key(absolute.parent)}/{absolute.name}"}
+    return any(
+        covers(pattern.replace("\\", "/").removeprefix("./"), path)
+        for pattern in patterns
+        for path in spellings
+    )
+
+
 class Selection:
     """The configuration's layers and then the command line's, checked against the rules."""
 
@@ -68,12 +85,16 @@ class Selection:
     @property
     def is_complete(self) -> bool:
         """False when a plugin is off, so that an unknown name may be one of its rules."""
-        disabled = self.project.config.get("plugins", {}).get("disable")
-        return not (disabled or self.project.plugins.off)
+        plugins = self.project.plugins
+        disabled = self.project.config.get("plugins", {}).get("disable", ())
+        return not (plugins.off or any(hasattr(plugins.loaded[n], "paul_rules") for n in disabled))
 
-    def choose(self, is_under: Callable[[Sequence[str]], bool]) -> Mapping[str, Choice]:
-        """By name, blocking rules first. `is_under` says whether some paths cover the plan."""
-        applies = tuple(not layer.paths or is_under(layer.paths) for layer in self.layers)
+    def choose(self, plan: Path | None) -> Mapping[str, Choice]:
+        """By name, blocking rules first. With no plan, layers for some paths are left out."""
+        applies = tuple(
+            not layer.paths or (plan is not None and is_under(self.project, plan, layer.paths))
+            for layer in self.layers
+        )
         if applies not in self._choices:
             layers = [layer for layer, on in zip(self.layers, applies, strict=True) if on]
             rules = sorted(self.rules.values(), key=lambda rule: not rule.blocking)

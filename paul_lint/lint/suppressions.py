@@ -104,13 +104,10 @@ def _comments(plan: Plan) -> Iterator[Comment]:
             start = text.rfind("<!--", 0, span.start + len("<!--"))
             end = text.find("-->", span.end - len("-->")) + len("-->")
             yield _comment(Span(start, max(end, span.end)), body[prefix.end() :])
-    if plan.frontmatter:
-        last = plan.frontmatter[-1].span
-        end = max(text.find("\n---", last.start), last.end)
-        if text.find("#", 0, end) >= 0:
-            pattern = re.compile(r"(?i)(?<!\S)#[ \t]*paul-lint[ \t]*:([^\r\n]*)")
-            for match in pattern.finditer(text, 0, end):
-                yield _comment(Span(*match.span()), match[1])
+    if text.find("#", *plan.frontmatter_span) >= 0:
+        pattern = re.compile(r"(?i)(?<!\S)#[ \t]*paul-lint[ \t]*:([^\r\n]*)")
+        for match in pattern.finditer(text, *plan.frontmatter_span):
+            yield _comment(Span(*match.span()), match[1])
 
 
 def _comment(span: Span, directive: str) -> Comment:
