@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from paul_lint.process.command import Command, Completed
+
+_PROBE_SECONDS = 20
 
 FailureKind = Literal[
     "quota", "rate_limit", "overloaded", "connection", "timeout", "auth", "missing", "unknown"
@@ -28,6 +31,11 @@ class Request:
     """Folders beyond `root` that the person allowed the agent to edit."""
     schema: Mapping[str, Any] | None = None
     """Set for a review, which must change nothing and answer with JSON of this shape."""
+
+    def shorten(self, path: str) -> str:
+        """`path` for a person: relative when it is inside the project."""
+        full = Path(path)
+        return full.relative_to(self.root).as_posix() if full.is_relative_to(self.root) else path
 
 
 @dataclass(frozen=True)
@@ -79,8 +87,24 @@ class Reader:
     def outcome(self, completed: Completed) -> Outcome:
         if completed.exit_code == 0:
             return Outcome(completed.stdout.strip())
-        detail = (completed.stderr.strip() or completed.stdout.strip())[-500:]
-        return Outcome(failure=Failure("unknown", f"exit code {completed.exit_code}: {detail}"))
+        return Outcome(failure=Failure("unknown", completed.describe()))
+
+
+class JsonReader(Reader):
+    """Reads a program that prints one JSON object a line. Other lines are skipped."""
+
+    def feed(self, line: str) -> str | None:
+        if not line.startswith("{"):
+            return None
+        try:
+            event = json.loads(line)
+        except (ValueError, RecursionError):
+            return None
+        return self.take(event)
+
+    def take(self, event: Mapping[str, Any]) -> str | None:
+        """Take an event, and return what the agent is doing now, if it says."""
+        raise NotImplementedError
 
 
 class Executor:
@@ -90,6 +114,8 @@ class Executor:
     """What `delegation:` and `--delegation` call it, in lower case."""
     program: str | None = None
     """The program that must be on PATH, if any."""
+    install: str = ""
+    """The command that installs that program."""
     timeout: float = 1800
     """Seconds that one attempt may take, unless `--timeout` says otherwise."""
     closing: str = ""
@@ -113,3 +139,11 @@ class Executor:
     def diagnose(self) -> Iterable[Health]:
         """Check an installed program's version and login, without spending quota."""
         return ()
+
+    def probe(self, *arguments: str) -> Completed:
+        """Ask `program` something quick, such as `--version`."""
+        from paul_lint.process.command import Command
+        from paul_lint.process.supervisor import Supervisor
+
+        supervisor = Supervisor(root=Path.cwd(), token="probe", timeout=_PROBE_SECONDS)
+        return supervisor.run(Command((self.program or self.name, *arguments)))

@@ -27,3 +27,11 @@ class Completed:
     seconds: float = 0
     timed_out: bool = False
     started: bool = True
+
+    def describe(self) -> str:
+        """How it ended and the last that it said, for a message about a failure."""
+        said = (self.stderr.strip() or self.stdout.strip())[-500:]
+        if not self.started:
+            return said
+        ending = "stopped" if self.exit_code is None else f"exit code {self.exit_code}"
+        return ": ".join(filter(None, ("timed out" if self.timed_out else ending, said)))
