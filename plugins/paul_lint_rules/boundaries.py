@@ -1,0 +1,108 @@
+"""Rules on what a plan protects."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from paul_lint import Example, Finding, Span, Text, rule
+from paul_lint_rules.disk import exists, is_outside, lookalike
+from paul_lint_rules.samples import TASKS, section
+from paul_lint_rules.spelling import meant
+from paul_lint_rules.wording import quote, replacement, rewording
+
+if TYPE_CHECKING:
+    from paul_lint import Plan, Project
+
+_HEADING = "DO NOT CHANGE"
+_MAX_LOOKED_UP = 500
+_FORBIDS_ALL = (
+    r"(?i)(?:(?:is |must stay |stays |keep |leave )?"
+    r"(?:stable|frozen|locked|protected|untouched|unchanged|read-only|off[- ]limits|as[- ]is)"
+    r"|(?:do not|don't|never) (?:touch|change|modify|edit)|no (?:changes|edits))"
+    r"(?: (?:for|in) this (?:plan|phase))?"
+)
+
+
+def _protecting(bullet: str) -> str:
+    return section("boundaries", f"## {_HEADING}\n- {bullet}")
+
+
+@rule(
+    "boundary-conflict",
+    "error",
+    passes={
+        "another-file": TASKS + _protecting("src/billing.py"),
+        "the-rest-of-a-folder": TASKS + _protecting("src/"),
+        "part-of-the-file": TASKS + _protecting("src/login.py (existing routes)"),
+    },
+    fails={
+        "named-by-both": TASKS + _protecting("`src/login.py`"),
+        "note-frees-nothing": TASKS + _protecting("src/login.py (do not touch)"),
+    },
+)
+def boundary_conflict(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A task cannot change a file that the plan protects: every attempt would be put back.
+
+    A folder, a glob, or a note that says which part is meant leaves a task's own file editable.
+    So does a note that only says "frozen" or the like, which gets a warning.
+    """
+    owners = {ref.path: task for task in reversed(plan.tasks) for ref in task.files}
+    for boundary in plan.boundaries:
+        for ref in boundary.paths:
+            if ref.path not in owners:
+                continue
+            if boundary.note and not re.fullmatch(_FORBIDS_ALL, boundary.note.strip("()—–-:.! ")):
+                continue
+            yield Finding(
+                ref.span,
+                f"{quote(ref.path)} must not change, but task {owners[ref.path].number} has it in "
+                "<files>. Take it out of one, or add which part is protected: '(existing routes)'.",
+                severity="warning" if boundary.note else None,
+            )
+
+
+@rule(
+    "protected-path-typo",
+    passes={
+        "exists": Example(_protecting("db/schema.sql"), files={"db/schema.sql": ""}),
+        "must-not-be-created": _protecting("db/schema.sql"),
+    },
+    fails={
+        "file": Example(_protecting("db/shcema.sql"), files={"db/schema.sql": ""}),
+        "folder": Example(_protecting("migration/*"), files={"migrations/001.sql": ""}),
+    },
+)
+def protected_path_typo(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A misspelt boundary protects nothing, and nobody notices until the real file has changed."""
+    for ref in [ref for boundary in plan.boundaries for ref in boundary.paths][:_MAX_LOOKED_UP]:
+        if is_outside(ref.path) or exists(project, ref.path):
+            continue
+        if similar := lookalike(project, ref.path):
+            yield Finding(
+                ref.span,
+                f"{quote(ref.path)} does not exist, so it protects nothing. "
+                f"Did you mean {quote(similar)}?",
+                rewording(plan, Text(ref.path, ref.span), similar),
+            )
+
+
+@rule(
+    "misspelt-boundary-heading",
+    "error",
+    passes={"any-case": section("boundaries", "## Do not change\n- db/schema.sql")},
+    fails={"swapped-letters": section("boundaries", "## DO NOT CHNAGE\n- db/schema.sql")},
+)
+def misspelt_boundary_heading(plan: Plan, project: Project) -> Iterator[Finding]:
+    """Only the bullets under DO NOT CHANGE are enforced. Under a near miss, none is."""
+    body = plan.sections.get("boundaries")
+    if not body or plan.boundaries:
+        return
+    for words in re.compile(r"(?m)^[# *\t]{0,9}(\w[\w ]{8,14}\w)[:* \r]*$").finditer(
+        plan.text, *body.span
+    ):
+        if words[1].upper() != _HEADING and meant(words[1], [_HEADING]):
+            span = Span(*words.span(1))
+            message = f"Nothing under {quote(words[1])} is protected. Write '{_HEADING}'."
+            yield Finding(span, message, replacement(span, _HEADING))

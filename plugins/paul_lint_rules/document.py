@@ -1,0 +1,169 @@
+"""Rules on the file as a whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from paul_lint import Example, Finding, Fix, Span, plan_id, rule
+from paul_lint_rules.samples import TASKS, front, section
+from paul_lint_rules.wording import quote, replacement
+
+if TYPE_CHECKING:
+    from paul_lint import Plan, Project
+
+_START = Span(0, 0)
+_SECTIONS = (
+    "objective",
+    "context",
+    "acceptance_criteria",
+    "boundaries",
+    "verification",
+    "success_criteria",
+    "output",
+)
+_READ_BY_APPLY = ("objective", "boundaries", "verification")
+
+
+@rule(
+    "nul-bytes",
+    "error",
+    blocking=True,
+    passes={"plain-text": TASKS, "utf-16-is-another-rule": "<tasks>\n".encode("utf-16")},
+    fails={"zeroed-tail": TASKS.encode() + bytes(8), "inside-a-word": b"Add log\0in.\n"},
+)
+def nul_bytes(plan: Plan, project: Project) -> Iterator[Finding]:
+    """NUL bytes are left by a crash or a failed copy, so some of the plan is probably gone.
+
+    Git also takes such a file for binary, and stops showing its changes.
+    """
+    if b"\0" not in plan.raw or _is_wide_text(plan.raw):
+        return
+    if runs := [Span(*run.span()) for run in re.finditer("\0+", plan.text)]:
+        yield Finding(
+            runs[0],
+            f"The plan holds NUL bytes ('\\0'), {plan.raw.count(0)} in all. "
+            "Restore it from version control, or delete them and check what is missing.",
+            Fix("Delete the NUL bytes", tuple((run, "") for run in runs), safe=False),
+        )
+
+
+def _is_wide_text(raw: bytes) -> bool:
+    """UTF-16 and UTF-32 are full of NULs, but they are an encoding and not damage."""
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
+        return True
+    fewer, more = sorted((raw[::2].count(0), raw[1::2].count(0)))
+    return more > len(raw) / 8 and fewer < more / 4
+
+
+@rule(
+    "empty-plan",
+    "error",
+    blocking=True,
+    passes={"has-a-task": TASKS},
+    fails={"blank-file": "\n", "only-frontmatter": front("phase: 01-example", "plan: 01")},
+)
+def empty_plan(plan: Plan, project: Project) -> Iterator[Finding]:
+    """An empty plan is a save that failed, or a plan that was never written."""
+    if not plan.tasks and not plan.problems and not _body(plan).strip("- \t\r\n"):
+        what = "has only frontmatter" if plan.frontmatter else "is empty"
+        yield Finding(_START, f"The plan {what}. Write its tasks, or delete the file.")
+
+
+def _body(plan: Plan) -> str:
+    return plan.text[plan.frontmatter_span.end :]
+
+
+@rule(
+    "no-tasks",
+    passes={"has-a-task": TASKS},
+    fails={
+        "plain-markdown": "# Login\n\n1. Check the password.\n",
+        "headings-for-tasks": section("tasks", "## Task 1: Add login"),
+        "delegates-nothing": front("delegation: auto") + "Add login.\n",
+    },
+)
+def no_tasks(plan: Plan, project: Project) -> Iterator[Finding]:
+    """Only `<task>` elements can be run and checked. Work described in any other way is not.
+
+    It is an error when the plan delegates, since no agent would get anything to do.
+    """
+    if plan.tasks or any(p.kind in ("cut-off", "too-large") for p in plan.problems):
+        return
+    if not _body(plan).strip():
+        return
+    holder = plan.sections.get("tasks")
+    delegates = plan.delegation != "off"
+    effect = f"'delegation: {plan.delegation}'" if delegates else "apply"
+    yield Finding(
+        Span(holder.span.start, holder.span.start) if holder else _START,
+        f'The plan has no <task>, so {effect} has nothing to run. Put each step in <task type="auto">.',
+        severity="error" if delegates else None,
+    )
+
+
+_FULL = "".join(section(tag, "Text.") for tag in _SECTIONS) + TASKS
+
+
+@rule(
+    "missing-section",
+    passes={"full-plan": _FULL, "short-on-purpose": TASKS},
+    fails={
+        "lost-objective": _FULL.replace(section("objective", "Text."), ""),
+        "blank-boundaries": section("boundaries", "") + TASKS,
+    },
+)
+def missing_section(plan: Plan, project: Project) -> Iterator[Finding]:
+    """Agents are told the objective and the boundaries, and the verification ends the run.
+
+    A plan that is short on purpose, such as a quick fix, may leave them out. A plan that has
+    nearly every other section has lost one.
+    """
+    if not plan.tasks or plan.problems:
+        return
+    absent = [tag for tag in _SECTIONS if tag not in plan.sections]
+    for tag in _READ_BY_APPLY:
+        body = plan.sections.get(tag)
+        if body and not body.value:
+            yield Finding(body.span, f"<{tag}> is empty. Fill it in, or delete it.")
+        elif absent == [tag]:
+            later = (plan.sections[t].span for t in _SECTIONS[_SECTIONS.index(tag) + 1 :])
+            start = next(later).start
+            message = f"The plan has every section but <{tag}>. Add it."
+            yield Finding(Span(start, start), message)
+
+
+@rule(
+    "duplicate-section",
+    passes={"once": section("objective", "Add login.")},
+    fails={"twice": section("objective", "Add login.") + section("objective", "Add search.")},
+)
+def duplicate_section(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A section that occurs twice is usually an old draft left beside the new. Both are used."""
+    for again in plan.repeated:
+        if again.value in (*_SECTIONS, "tasks"):
+            yield Finding(again.span, f"<{again.value}> occurs again. Merge the two.")
+
+
+@rule(
+    "wrong-summary-name",
+    passes={"own-summary": Example(section("output", "Create `01-01-SUMMARY.md`."))},
+    fails={"copied-from-another-plan": Example(section("output", "Create `01-02-SUMMARY.md`."))},
+)
+def wrong_summary_name(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A SUMMARY marks the plan of the same id as finished.
+
+    An `<output>` copied from another plan overwrites that plan's SUMMARY and leaves this one open.
+    """
+    output = plan.sections.get("output")
+    if not output or "-SUMMARY.md" not in output.value:
+        return
+    own = plan_id(plan.path)
+    if f"{own}-SUMMARY.md" in output.value or not re.fullmatch(r"\d[\d.]*-\d+", own):
+        return
+    named = re.compile(r"(?<![\w.-])(\d[\d.]*-\d+)-SUMMARY\.md").search(plan.text, *output.span)
+    if named:
+        span = Span(*named.span(1))
+        message = f"<output> names {quote(named[0])}, but this is plan {own}. Write '{own}'."
+        yield Finding(span, message, replacement(span, own))

@@ -1,0 +1,214 @@
+"""Rules on the files that a plan changes and reads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from paul_lint import (
+    Example,
+    Finding,
+    Fix,
+    Span,
+    Text,
+    is_glob,
+    overlap,
+    resolve_dependency,
+    rule,
+    summary_of,
+)
+from paul_lint_rules.disk import exists, is_outside, lookalike
+from paul_lint_rules.placeholders import is_placeholder
+from paul_lint_rules.samples import TASKS, front, section, task, tasks
+from paul_lint_rules.spelling import is_path_typo
+from paul_lint_rules.wording import quote, quote_all, rewording
+
+if TYPE_CHECKING:
+    from paul_lint import FileRef, Plan, Project
+
+_MAX_COMPARED = 200
+"""Beyond so many paths only equal ones match, which keeps the time linear."""
+
+
+def _unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRef]:
+    """Those of `refs` that no path, folder or glob among `others` stands for."""
+    paths = dict.fromkeys(other.path for other in others)
+    left = [ref for ref in refs if ref.path not in paths]
+    if len(left) * len(paths) > _MAX_COMPARED**2:
+        return left
+    return [
+        ref
+        for ref in left
+        if not ref.path.startswith(".paul/")
+        and not is_placeholder(ref.path)
+        and not any(_may_be_one(ref.path, path) for path in paths)
+    ]
+
+
+def _may_be_one(a: str, b: str) -> bool:
+    """People also write a path from a subfolder, or only the file's name."""
+    return a.endswith(f"/{b}") or b.endswith(f"/{a}") or overlap(a, b)
+
+
+def _declared(plan: Plan) -> list[FileRef]:
+    return [ref for each in plan.tasks for ref in each.files]
+
+
+def _typo_of(ref: FileRef, others: Iterable[FileRef]) -> str | None:
+    paths = (other.path for other in islice(others, _MAX_COMPARED))
+    return next((path for path in paths if is_path_typo(ref.path, path)), None)
+
+
+@rule(
+    "unlisted-file",
+    passes={
+        "listed": front("files_modified: [src/login.py]") + TASKS,
+        "under-a-glob": front("files_modified: [src/*.py]") + TASKS,
+        "no-list": front("plan: 01") + TASKS,
+    },
+    fails={
+        "forgotten": front("files_modified:", "  - src/login.py")
+        + tasks(task(files="src/login.py, src/session.py")),
+        "misspelt": front("files_modified: [src/login.py]") + tasks(task(files="src/logni.py")),
+    },
+)
+def unlisted_file(plan: Plan, project: Project) -> Iterator[Finding]:
+    """`files_modified` is what a reviewer reads, and how PAUL sees that two plans collide.
+
+    A task's file that it lacks is either forgotten there or misspelt here.
+    """
+    entry = plan.field("files_modified")
+    if not entry or entry.value is None or plan.frontmatter_state != "valid":
+        return
+    declared = _declared(plan)
+    unlisted = {ref.path: ref for ref in reversed(_unmatched(declared, plan.files_modified))}
+    if not unlisted:
+        return
+    spare = _unmatched(plan.files_modified, declared)
+    for each in plan.tasks:
+        forgotten = []
+        for ref in (ref for ref in each.files if unlisted.get(ref.path) is ref):
+            if listed := _typo_of(ref, spare):
+                yield Finding(
+                    ref.span,
+                    f"Task {each.number} has {quote(ref.path)}, but 'files_modified' has "
+                    f"{quote(listed)}. Spell both the same.",
+                )
+            else:
+                forgotten.append(ref)
+        if forgotten:
+            paths = list(dict.fromkeys(ref.path for ref in forgotten))
+            yield Finding(
+                forgotten[0].span,
+                f"Task {each.number} changes {quote_all(paths)}, which 'files_modified' lacks. "
+                f"Add {'it' if len(paths) == 1 else 'them'} there.",
+                _listing(plan, entry.value_span, paths),
+            )
+
+
+def _listing(plan: Plan, value: Span, paths: Sequence[str]) -> Fix | None:
+    """Adds `paths` to `files_modified`, in the style that it is written in."""
+    import json
+
+    plain = str.maketrans("", "", "/._-")
+    items = [
+        p if p.translate(plain).isalnum() else json.dumps(p, ensure_ascii=False) for p in paths
+    ]
+    text, (start, end) = plan.text, value
+    if text.startswith("[", start) and text.endswith("]", 0, end):
+        at = start + 1
+        new = ", ".join(items) + (", " if text[at : end - 1].strip() else "")
+    elif text.startswith("- ", start):
+        indent = text[text.rfind("\n", 0, start) + 1 : start]
+        newline = "\r\n" if text.endswith("\r\n", 0, start - len(indent)) else "\n"
+        at = text.find("\n", start + len(text[start:end].rstrip())) + 1
+        new = "".join(f"{indent}- {item}{newline}" for item in items)
+    else:
+        return None
+    return Fix("Add to 'files_modified'", ((Span(at, at), new),), safe=False)
+
+
+@rule(
+    "unassigned-file",
+    passes={"has-a-task": front("files_modified: [src/login.py]") + TASKS},
+    fails={"no-task": front("files_modified: [src/login.py, src/session.py]") + TASKS},
+)
+def unassigned_file(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A file that the plan lists but no task mentions is work that was dropped, or a stale entry.
+
+    If an agent does change it, that is reported as an undeclared change.
+    """
+    declared = _declared(plan)
+    if not declared or plan.problems:
+        return
+    spare = _unmatched(plan.files_modified, declared)
+    if not spare or not all(t.text("files") for t in plan.tasks if not t.is_checkpoint):
+        return
+    unlisted = _unmatched(declared, plan.files_modified)
+    work = plan.text[plan.tasks[0].span.start : plan.tasks[-1].span.end]
+    spare = [
+        ref
+        for ref in spare[:_MAX_COMPARED]
+        if os.path.basename(ref.path.rstrip("/*")) not in work and not _typo_of(ref, unlisted)
+    ]
+    if spare:
+        yield Finding(
+            spare[0].span,
+            f"'files_modified' has {quote_all(ref.path for ref in spare)}, which no task mentions. "
+            "Add it to a task's <files>, or take it off the list.",
+        )
+
+
+_CONTEXT = section("context", "@docs/login.md")
+
+
+@rule(
+    "dead-reference",
+    passes={
+        "exists": Example(_CONTEXT, files={"docs/login.md": ""}),
+        "written-by-the-plan": _CONTEXT + tasks(task(files="docs/login.md")),
+        "finished-plan": Example(_CONTEXT, files={".paul/phases/01-example/01-01-SUMMARY.md": ""}),
+    },
+    fails={"gone": _CONTEXT, "misspelt": Example(_CONTEXT, files={"docs/logins.md": ""})},
+)
+def dead_reference(plan: Plan, project: Project) -> Iterator[Finding]:
+    """An agent that is sent to a file that does not exist works without it, or guesses.
+
+    Finished plans are left alone, since files move later. So are files outside the project, and
+    those that this plan or an unfinished dependency may yet write.
+    """
+    if not plan.references or summary_of(plan.path):
+        return
+    dead = [
+        ref
+        for ref in plan.references
+        if not (is_outside(ref.path) or is_glob(ref.path) or is_placeholder(ref.path))
+        and not exists(project, ref.path)
+        and not os.path.lexists(plan.path.parent / ref.path)
+    ]
+    written = {ref.path for ref in (*_declared(plan), *plan.files_modified)} if dead else set()
+    waits = bool(dead) and any(
+        not summary_of(needed)
+        for entry in plan.depends_on
+        for needed in resolve_dependency(project, plan.path, entry.value)
+    )
+    for ref in dead[:_MAX_COMPARED]:
+        if ref.path in written or _is_awaited(plan, project, ref.path):
+            continue
+        similar = lookalike(project, ref.path)
+        if similar or not waits:
+            advice = f"Did you mean {quote(similar)}?" if similar else "Correct or delete it."
+            yield Finding(
+                ref.span,
+                f"<context> refers to {quote(ref.path)}, which does not exist. {advice}",
+                rewording(plan, Text(ref.path, ref.span), similar) if similar else None,
+            )
+
+
+def _is_awaited(plan: Plan, project: Project, path: str) -> bool:
+    """Whether `path` is the SUMMARY of a plan that has yet to run."""
+    return path.endswith("SUMMARY.md") and any(
+        not summary_of(other) for other in resolve_dependency(project, plan.path, path)
+    )

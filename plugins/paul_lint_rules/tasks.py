@@ -1,0 +1,179 @@
+"""Rules on a task's type and fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from paul_lint import Finding, Fix, Span, rule
+from paul_lint_rules.samples import CHECKPOINT, TASK, TASKS, task, tasks
+from paul_lint_rules.spelling import meant
+from paul_lint_rules.wording import quote, rewording
+
+if TYPE_CHECKING:
+    from paul_lint import Plan, Project, Task
+
+_TYPES = ("auto", "checkpoint:human-verify", "checkpoint:decision", "checkpoint:human-action")
+_PURPOSES = {
+    "name": "Say in a few words what it achieves.",
+    "files": "List the files that it changes, or write 'none'.",
+    "action": "Say what to do.",
+    "verify": "Give a command or a check that proves it.",
+    "done": "Say what holds afterwards.",
+}
+_ESSENTIAL = ("action", "verify")
+
+
+def is_damaged(plan: Plan, task: Task) -> bool:
+    """Whether a syntax slip in or next to the task explains what it lacks."""
+    # With hundreds of slips nothing about a task is certain, and the search would be quadratic.
+    return len(plan.problems) > 200 or any(
+        (problem.kind == "cut-off" and task is plan.tasks[-1])
+        or (problem.kind == "misplaced-tag" and 0 <= problem.span.start - task.span.end < 20)
+        or (
+            problem.kind != "conflict-marker"
+            and task.span.start <= problem.span.start < task.span.end
+        )
+        for problem in plan.problems
+    )
+
+
+@rule(
+    "unknown-task-type",
+    "error",
+    passes={"known-types": tasks(TASK, CHECKPOINT), "any-case": tasks(task("Auto"))},
+    fails={
+        "misspelt": tasks(task("atuo")),
+        "meant-for-a-person": tasks(task("manual")),
+        "no-prefix": tasks(CHECKPOINT.replace("checkpoint:", "")),
+        "no-type": TASKS.replace(' type="auto"', ""),
+    },
+)
+def unknown_task_type(plan: Plan, project: Project) -> Iterator[Finding]:
+    """The type decides whether an agent does a task or the run waits for a person.
+
+    It is only a warning when who is meant is plain: `tdd`, a checkpoint of your own kind, or a
+    task with no type whose fields show it.
+    """
+    for each in plan.tasks:
+        stated = each.attributes.get("type")
+        if not stated:
+            if not each.is_feature and not is_damaged(plan, each):
+                yield _untyped(plan, each)
+        elif each.type not in _TYPES:
+            known = meant(each.type, _TYPES) or meant(f"checkpoint:{each.type}", _TYPES)
+            is_plain = each.type == "tdd" or (each.is_checkpoint and not known)
+            known = "auto" if each.type == "tdd" else known
+            advice = f"Did you mean '{known}'?" if known else f"Use {', '.join(_TYPES)}."
+            yield Finding(
+                stated.span,
+                f"Task {each.number} has the unknown type {quote(stated.value)}. {advice}",
+                rewording(plan, stated, known) if known else None,
+                "warning" if is_plain else None,
+            )
+
+
+def _untyped(plan: Plan, task: Task) -> Finding:
+    attribute = f'type="{task.type}"'
+    after_name = Span(task.tag.start + len("<task"), task.tag.start + len("<task"))
+    return Finding(
+        task.tag,
+        f"Task {task.number} has no type. Add {attribute}.",
+        Fix(f"Add {attribute}", ((after_name, f" {attribute}"),), safe=False),
+        "warning",
+    )
+
+
+@rule(
+    "missing-field",
+    "error",
+    passes={"all-five": TASKS, "changes-no-file": tasks(task(files="none (verification only)"))},
+    fails={"no-verify": tasks(task(verify=None)), "no-done": tasks(task(done=None))},
+)
+def missing_field(plan: Plan, project: Project) -> Iterator[Finding]:
+    """An `auto` task needs `<name>`, `<files>`, `<action>`, `<verify>` and `<done>`.
+
+    Without an action there is nothing to do, and without a check the only evidence is the agent's
+    word. A task can run without the other three, so those are warnings.
+    """
+    for each in plan.tasks:
+        if each.type != "auto" or each.is_feature:
+            continue
+        absent = [tag for tag in _PURPOSES if tag not in each.fields]
+        if absent and not is_damaged(plan, each):
+            essential = [tag for tag in absent if tag in _ESSENTIAL]
+            yield Finding(
+                each.tag,
+                f"Task {each.number} ({quote(each.name)}) has no "
+                f"{' and no '.join(f'<{tag}>' for tag in absent)}. "
+                f"{_PURPOSES[(essential or absent)[0]]}",
+                severity=None if essential else "warning",
+            )
+
+
+@rule(
+    "empty-field",
+    "error",
+    passes={"filled-in": TASKS},
+    fails={"blank-verify": tasks(task(verify=" ")), "blank-done": tasks(task(done=""))},
+)
+def empty_field(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A blank field says no more than a missing one, and is as severe."""
+    for each in plan.tasks:
+        for tag, body in () if each.is_checkpoint else each.fields.items():
+            if tag in _PURPOSES and _is_blank(body.value) and not is_damaged(plan, each):
+                yield Finding(
+                    body.span,
+                    f"<{tag}> of task {each.number} is empty. {_PURPOSES[tag]}",
+                    severity=None if tag in _ESSENTIAL else "warning",
+                )
+
+
+def _is_blank(body: str) -> bool:
+    return not body or (body.startswith("<!--") and body.find("-->") == len(body) - 3)
+
+
+@rule(
+    "duplicate-field",
+    passes={"once-each": TASKS},
+    fails={"two-checks": TASKS.replace("</verify>", "</verify>\n  <verify>ruff check</verify>")},
+)
+def duplicate_field(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A field that occurs twice is an old draft, or the start of a task that lost its tags."""
+    for each in plan.tasks:
+        if each.repeated and not is_damaged(plan, each):
+            names = ", ".join(dict.fromkeys(f"<{again.value}>" for again in each.repeated))
+            yield Finding(
+                each.repeated[0].span,
+                f"Task {each.number} has a second {names}. Merge them, or start a new <task>.",
+            )
+
+
+@rule(
+    "duplicate-task",
+    passes={"other-files": tasks(TASK, task(name="Add admin login", files="src/admin.py"))},
+    fails={"pasted-twice": tasks(TASK, TASK)},
+)
+def duplicate_task(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A task that was pasted twice is done twice, and its second agent finds nothing to change."""
+    seen: dict[tuple[str, ...], int] = {}
+    for each in plan.tasks:
+        tags = each.fields if each.is_checkpoint else ("files", "action")
+        first = seen.setdefault((each.name, *map(each.text, tags)), each.number)
+        if first != each.number:
+            message = f"Task {each.number} ({quote(each.name)}) repeats task {first}. Delete one."
+            yield Finding(each.tag, message)
+
+
+@rule(
+    "too-many-tasks",
+    "info",
+    passes={"one-task": TASKS},
+    fails={"four-tasks": tasks(*(task(name=f"Add page {number}") for number in range(1, 5)))},
+)
+def too_many_tasks(plan: Plan, project: Project) -> Iterator[Finding]:
+    """PAUL advises two or three tasks a plan, so that each loop is small enough to review."""
+    automatic = [each for each in plan.tasks if not each.is_checkpoint]
+    if len(automatic) > 3:
+        message = f"The plan has {len(automatic)} tasks besides checkpoints. Consider splitting it."
+        yield Finding(automatic[3].tag, message)
