@@ -73,7 +73,7 @@ class _Reader:
         spellings = {name.casefold(): name for name in known}
         result: dict[str, Any] = {}
         for key, value in pairs:
-            name = spellings.get(key.value.casefold(), key.value)
+            name = spellings.get(key.value.casefold()) or str(key.value)
             if name in result:
                 raise self.duplicate(key)
             if name not in known and others is False:

@@ -13,6 +13,7 @@ MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
 MAX_VALUES = 50_000
 
+_NO_BREAK_SPACE = "\u00a0".encode()
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -88,9 +89,14 @@ def _check_limits(events: Iterable[yaml.Event], path: Path | str) -> None:
 
 def _syntax_error(error: yaml.MarkedYAMLError, data: bytes, path: Path | str) -> UsageError:
     mark = error.problem_mark or error.context_mark
-    line = b"".join(data.splitlines()[mark.line : mark.line + 1]) if mark else b""
+    lines = data.splitlines()[: mark.line + 1] if mark else []
+    line = b"".join(lines[-1:])
     if line.lstrip(b" ").startswith(b"\t"):
         advice = "Indent with spaces, not tabs."
+    elif line.lstrip().startswith(b"```"):
+        advice = "Remove the Markdown fence."
+    elif odd := [n for n, text in enumerate(lines, 1) if _NO_BREAK_SPACE in text]:
+        advice = f"Line {odd[-1]} has a no-break space: type a plain one."
     elif "escape" in str(error.problem):
         advice = "Use single quotes around a backslash."
     elif "alias" in str(error.context):

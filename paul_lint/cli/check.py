@@ -13,6 +13,7 @@ from typing import TextIO
 from paul_lint.cli.check_options import configure as configure
 from paul_lint.cli.check_options import options_from
 from paul_lint.errors import EXIT_FAILED, EXIT_OK, PaulError, UsageError, closest, did_you_mean
+from paul_lint.extensions import Reporter
 from paul_lint.layout import find_plans
 from paul_lint.lint.batch import Checked, Checker
 from paul_lint.lint.diagnostic import Diagnostic
@@ -103,7 +104,7 @@ def _missing(name: str, plugins: Plugins) -> str:
 
 
 def _reporter(name: str, project: Project) -> Callable[[Sequence[Diagnostic], TextIO], None]:
-    registered = reversed(project.hook.paul_reporters())
+    registered: list[list[Reporter]] = project.hook.paul_reporters()[::-1]
     writers = {r.name: r.lint for reporters in registered for r in reporters if r.lint}
     if name not in writers:
         advice = did_you_mean(name, writers) or f" Formats: {', '.join(writers) or 'none loaded'}."

@@ -40,7 +40,7 @@ def fix_plan(plan: Plan, linter: Linter, unsafe: bool = False) -> Fixed:
         rule, current, applied = step
         count += applied
         passes[rule] += 1
-        if passes[rule] > MAX_PASSES:
+        if passes[rule] > MAX_PASSES or len(current.raw) > MAX_PLAN_BYTES:
             unsettled.append(rule)
             current, count, passes = plan, 0, Counter()
     return Fixed(current, count, tuple(unsettled))
@@ -61,10 +61,14 @@ def _step(
         singles = [[fix] for fix in fixes[:MAX_SINGLE_TRIES]] if len(fixes) > 1 else []
         for attempt in (fixes, *singles):
             raw, applied = apply_fixes(plan, attempt)
-            if raw == plan.raw or len(raw) > MAX_PLAN_BYTES:
+            if raw == plan.raw:
                 continue
             fixed = parse_plan(raw, plan.path)
-            if _was_unreadable(diagnostics, linter, applied[0]) or not _is_worse(fixed, plan):
+            if (
+                len(raw) > MAX_PLAN_BYTES  # The caller takes back all that this rule did.
+                or _was_unreadable(diagnostics, linter, applied[0])
+                or not _is_worse(fixed, plan)
+            ):
                 return rule, fixed, len(applied)
     return None
 

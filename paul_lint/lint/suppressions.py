@@ -12,7 +12,7 @@ from typing import NamedTuple
 from paul_lint.errors import did_you_mean
 from paul_lint.lint.rule import Finding, Fix
 from paul_lint.lint.selection import unknown_rule
-from paul_lint.plan.model import Plan, Span
+from paul_lint.plan.model import Boundary, Field, Plan, Span, Task, Text
 
 VERBS = ("ignore", "ignore-file")
 MAX_COMMENTS = 1000
@@ -119,7 +119,8 @@ def _comment(span: Span, directive: str) -> Comment:
 def _blocks(plan: Plan) -> list[Span]:
     """What a suppression covers whole when it points at the first line."""
     fields = (body for task in plan.tasks for body in task.fields.values())
-    parts = (*plan.frontmatter, *plan.sections.values(), *plan.tasks, *plan.boundaries, *fields)
+    parts: list[Field | Text | Task | Boundary] = [*plan.frontmatter, *plan.sections.values()]
+    parts += [*plan.tasks, *plan.boundaries, *fields]
     return sorted(part.span for part in parts)
 
 

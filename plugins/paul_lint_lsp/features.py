@@ -48,7 +48,7 @@ def actions(
 
     def change(raw: bytes) -> types.WorkspaceEdit | None:
         edit = document.edit_to(raw)
-        return edit and types.WorkspaceEdit(changes={params.text_document.uri: [edit]})
+        return types.WorkspaceEdit(changes={params.text_document.uri: [edit]}) if edit else None
 
     fixes = [(found, found.fix) for found in linter.lint(document.plan) if found.fix]
     for found, fix in fixes if wanted(types.CodeActionKind.QuickFix.value) else ():

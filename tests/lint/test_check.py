@@ -30,7 +30,7 @@ def test_each_plan_has_its_own_configuration_and_is_checked_once(site):
     for name in ("one", "two"):
         site.write("BAD", f"{name}/{site.PLAN}")
     site.write("lint: {severity: {toy-error: warning}}", "two/.paul/paul-lint.yaml")
-    found = site.json("check", ".", f"one/{site.PLAN}")
+    found = site.json(".", f"one/{site.PLAN}")
     assert [(one["path"][:3], one["severity"]) for one in found] == [
         ("one", "error"),
         ("two", "warning"),

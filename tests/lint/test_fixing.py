@@ -87,6 +87,17 @@ def test_fixes_that_never_end_are_left_out(site, swaps):
     assert plan.read_text() == "A1 the"
 
 
+def test_a_fix_that_outgrows_the_size_limit_is_left_out(site):
+    @rule("grows")
+    def grows(plan, project):
+        yield Finding(Span(0, 0), "Short", Fix("t", content=plan.raw * 100))
+
+    site.add_rules(grows)
+    plan = site.write("text")
+    site.run("--fix")
+    assert plan.read_text() == "text"
+
+
 def test_new_bytes_for_an_unreadable_file_let_the_other_fixes_follow(site):
     @rule("wide", "error", blocking=True)
     def wide(plan, project):

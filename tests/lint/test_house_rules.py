@@ -48,7 +48,7 @@ def house(body):
         ("each: task, when: {files: src}, require: {verify: pytest}", []),
         (r"each: task, forbid: {action: '\btodo\b'}", [(15, 10, "'TODO'")]),
         ("each: task, when: {name: charge}, require: {done: .}", [(19, 1, "no <done>")]),
-        ("each: task, forbid: {type: decision}", [(25, 1, "'checkpoint:decision'")]),
+        ("each: task, forbid: {type: decision}", [(25, 24, "'decision'")]),
         ("each: task, when: {type: checkpoint}, forbid: {text: bank}", [(26, 19, "'bank'")]),
         ("each: task, when: {frontmatter: {owner: web}}, forbid: {text: .}", []),
         ("forbid: {files: ['*.sql']}", [(12, 10, "'db/001.sql'")]),
