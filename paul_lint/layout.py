@@ -68,8 +68,12 @@ def resolve_dependency(project: Project | Path, plan_path: Path, reference: str)
     phase, _, number = key.partition("-")
     if len(steps) > 1:
         named = os.path.join(os.path.dirname(here), steps[-2])
-        if found := _plans_with(named, key):
+        if found := _plans_with(named, key) or _plans_with(named, _key_in(steps[-2], key)):
             return found
+    if spelt_out := re.fullmatch(r"(\d[^-]*-\D.*)-(\d+)", key):
+        for folder in _phase_folders(root, here, phase):
+            if _key(os.path.basename(folder)) == spelt_out[1]:
+                return _plans_with(folder, f"{phase}-{spelt_out[2]}")
     if not key:
         return []
     if number[:1].isdigit():
@@ -150,6 +154,10 @@ def _key(name: str) -> str:
         fix = re.search(r"-fix-?\d*$", identity)
         identity = numbered[0] + (fix[0] if fix else "")
     return re.sub(r"(?<!\d)0+(?=\d)", "", identity)
+
+
+def _key_in(phase_folder: str, number: str) -> str:
+    return f"{_key(phase_folder).partition('-')[0]}-{number}"
 
 
 def _order(key: str) -> list[str]:
