@@ -1,0 +1,103 @@
+"""Tells a command that cannot start on this machine from one that failed."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+
+from paul_lint import Project, Task, covers
+from paul_lint_verify.sentences import SEARCHERS
+from paul_lint_verify.session import Result
+from paul_lint_verify.syntax import Chain, simples_in
+
+_MACHINE_PATH = re.compile(
+    r"(?:/(?:Users|home|mnt|Volumes|media|srv|opt|workspaces?|[a-z])/|~/|[A-Za-z]:[/\\])[^*?$\s]*"
+)
+# What launchers print, with the name of what they did not find.
+_NOT_THERE = tuple(
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        r"^\S*python[\d.]*(?:\.exe)?: No module named '?([\w.]+)",
+        r"^\S*python[\d.]*(?:\.exe)?: can't open file '([^']+)'",
+        r"^error: no such (?:sub)?command: `([^`]+)`",
+        r"^error: Failed to spawn: `([^`]+)`",
+        r"npx canceled due to missing packages[^\"\n]{0,40}\"([^\"]+)",
+        r"ERR_PNPM_\w+\s+Command \"([^\"]+)\" not found",
+        r"^g?make(?:\[\d+\])?: (\S+): (?:No such file or directory|Command not found|not found)",
+        r"^(?:/bin/)?(?:ba)?sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found\n(?:.*\n){0,2}?"
+        r"g?make.*Error 127",
+        r"Cannot connect to the (Docker daemon)",
+        r"^service \"([^\"]+)\" is not running",
+        r"^Error response from daemon: No such container: (\S+)",
+        r": line \d+: (?:cd|pushd): (.+): No such file or directory$",
+        r": line \d+: (\S+/activate): No such file or directory$",
+    )
+)
+_NOT_STARTED = re.compile(
+    r"([^\s:'‘’]+)['’]?: (?:No such file|Permission denied|(?:command )?not found|cannot execute)"
+)
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    project: Project
+    task: Task | None
+
+    def foreign_path(self, chain: Chain) -> str | None:
+        """A path of the machine on which the plan was written."""
+        for command in simples_in(chain):
+            operands = [word for word in command.words if not word.text.startswith("-")]
+            if command.program in SEARCHERS:
+                del operands[1:2]
+            for word in operands if command.program != "echo" else ():
+                found = _MACHINE_PATH.match(word.raw.strip("'\""))
+                if found and self._is_foreign(found[0], whole=command.program == "cd"):
+                    return found[0]
+        return None
+
+    def _is_foreign(self, path: str, *, whole: bool) -> bool:
+        here = os.path.expanduser(path)
+        if os.path.lexists(here) or self._is_promised(path):
+            return False
+        if os.path.isabs(here) and not os.path.isabs(self.project.key(here)):
+            return False
+        return whole or not os.path.isdir(os.path.dirname(here))
+
+    def missing(self, result: Result) -> str | None:
+        """What this machine lacks, unless the task was to make it."""
+        if result.missing:
+            return result.missing
+        if not result.status:
+            return None
+        found = next(filter(None, (pattern.search(result.output) for pattern in _NOT_THERE)), None)
+        if result.status in (126, 127):
+            found = found or _last(_NOT_STARTED, result.output)
+            if not found:
+                return "a program that it starts"
+        return found[1] if found and not self._is_promised(found[1]) else None
+
+    def _is_promised(self, path: str) -> bool:
+        """Whether the task declares this file, folder or module."""
+        if self.task is None or "\0" in path:
+            return False
+        key = self.project.key(path)
+        module = path.replace(".", "/")
+        for ref in self.task.files:
+            declared = self.project.key(ref.path)
+            # The command may have been run from a folder below the root.
+            spelled = (f"/{key}/", f"/{module}.py/", f"/{module}/")
+            if any(part in f"/{declared}/" for part in spelled) and (
+                "/" in path or "." in path or declared.startswith(f"{key}/")
+            ):
+                return True
+            if "/" in path and covers(declared, key):
+                return True
+        is_script = bool(re.search(r"\.(?:sh|py|[cm]?js)$", key))
+        creates = rf"(?i)\b(?:create|add|write)\b[^.\n]{{0,40}}{re.escape(key)}"
+        return is_script and bool(re.search(creates, self.task.text("action")))
+
+
+def _last(pattern: re.Pattern[str], output: str) -> re.Match[str] | None:
+    lines = (pattern.search(line[-300:]) for line in reversed(output.splitlines()))
+    return next(filter(None, lines), None)

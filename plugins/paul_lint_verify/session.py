@@ -1,0 +1,152 @@
+"""Runs a block's commands in one bash, and keeps each one's status and last output."""
+
+from __future__ import annotations
+
+import secrets
+import shlex
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from paul_lint import Command, Completed, RunCommand, printable
+from paul_lint_verify.steps import Step
+from paul_lint_verify.syntax import Chain, Simple, simples_in
+
+TAIL_LINES = 60
+TAIL_CHARS = 4000
+
+_ENVIRONMENT = {
+    "BASH_ENV": None,
+    "CDPATH": None,
+    # Left alone, npx and uv install what is missing, and git status rewrites the index.
+    "npm_config_yes": "false",
+    "UV_NO_SYNC": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+}
+
+# Each command runs in a function, where `exit` is made to mean `return`. A plain command that
+# fails inside a loop or a group is caught by the ERR trap. `__paul_roaming` is set while the
+# folder comes from a `cd sub && …`, which may or may not be meant to last.
+_PRELUDE = r"""
+set -E -o pipefail
+shopt -s expand_aliases
+alias exit=return
+exec 2>&1 9>&1
+__paul_root=$PWD __paul_home=$PWD __paul_status=0
+command_not_found_handle() { printf '\n%s missing %s\n' "$__paul_mark" "$1" >&9; return 127; }
+__paul_recall() { return "$__paul_status"; }
+__paul_eval() { __paul_recall && :; eval "$__paul_text"; }
+__paul_run() {
+  __paul_text=$1 __paul_inner=0
+  [ "$2" ] && trap '__paul_inner=$?' ERR
+  __paul_eval </dev/null
+  __paul_status=$?
+  trap - ERR
+  [ "$__paul_status" = 0 ] && __paul_status=$__paul_inner
+  printf '\n%s status %s\n' "$__paul_mark" "$__paul_status"
+}
+__paul_find() {
+  for __paul_base in "$PWD" "$__paul_home" "$__paul_root"; do
+    for __paul_path; do
+      [ -e "$__paul_base/$__paul_path" ] && { cd "$__paul_base"; return; }
+    done
+  done
+}
+"""
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int | None
+    """None when it was stopped."""
+    output: str
+    missing: str = ""
+    """A program that bash did not find."""
+
+
+def run_steps(
+    steps: Sequence[Step], bash: str, run_command: RunCommand, timeout: float
+) -> tuple[list[Result], Completed]:
+    """There is a result for each step that started."""
+    listener = _Listener(secrets.token_hex(12))
+    script = "\n".join([f"__paul_mark={listener.mark}", _PRELUDE, *map(_lines_for, steps), ""])
+    command = Command((bash, "--noprofile", "--norc", "-s"), stdin=script, env=_ENVIRONMENT)
+    completed = run_command(command, timeout=timeout, on_line=listener.take)
+    if completed.started and len(listener.results) < len(steps):
+        listener.finish(None)
+    return listener.results, completed
+
+
+def folder_entered(chain: Chain) -> str | None:
+    """Where the chain's opening `cd` goes."""
+    first = chain.pipelines[0].commands[0]
+    if isinstance(first, Simple) and first.program in ("cd", "pushd") and len(first.words) > 1:
+        return first.words[-1].text
+    return None
+
+
+def only_moves(chain: Chain) -> bool:
+    """Whether it is a `cd` on its own, which is plainly meant for the lines after it."""
+    programs = {command.program for command in simples_in(chain)}
+    return folder_entered(chain) is not None and programs <= {"cd", "pushd", "exit", "echo", "pwd"}
+
+
+def _lines_for(step: Step) -> str:
+    chain = step.chain
+    assert chain
+    programs = [command.program for command in simples_in(chain)]
+    # `set -e` would end the shell, and every status is looked at anyway.
+    text = step.text
+    if programs == ["set"]:
+        text = ":"
+    blocks = any(not isinstance(c, Simple) for p in chain.pipelines for c in p.commands)
+    watched = blocks and len(chain.pipelines) == 1 and "$?" not in text and "exit" not in programs
+    lines = [_placement(step, chain), f"__paul_run {shlex.quote(text)} {'1' * watched}", "set +eux"]
+    if step.folder:
+        lines.append('cd "$__paul_home"')
+    return "\n".join([*lines, "__paul_home=$PWD" if only_moves(chain) else ""])
+
+
+def _placement(step: Step, chain: Chain) -> str:
+    """Go to the folder that the step's paths are relative to."""
+    folder = folder_entered(chain)
+    if folder is not None:
+        back = "" if folder.startswith("..") else 'cd "$__paul_home"; '
+        return f"{back}__paul_find {shlex.quote(folder)}"
+    if step.listed:
+        return 'cd "$__paul_home"'
+    paths = [
+        word.text.partition("::")[0]
+        for command in simples_in(chain)
+        for word in command.words
+        if not word.expands and word.text.strip("./") and ("/" in word.text or "." in word.text)
+    ]
+    return f'[ "$PWD" = "$__paul_home" ] || __paul_find {shlex.join(paths[:20])}'
+
+
+class _Listener:
+    def __init__(self, mark: str) -> None:
+        self.mark = mark
+        self.results: list[Result] = []
+        self._tail: deque[str] = deque(maxlen=TAIL_LINES)
+        self._missing = ""
+
+    def take(self, line: str) -> None:
+        if not line.startswith(self.mark):
+            self._tail.append(line[-TAIL_CHARS:])
+            return
+        kind, _, value = line[len(self.mark) + 1 :].partition(" ")
+        if kind == "status" and value.isdecimal():
+            self.finish(int(value))
+        elif kind == "missing":
+            self._missing = self._missing or value[:200]
+
+    def finish(self, status: int | None) -> None:
+        output = "\n".join(self._tail).strip("\n")
+        if len(output) > TAIL_CHARS:
+            # Whole lines only: half of a secret would not be masked.
+            cut = output[-TAIL_CHARS:]
+            output = cut.partition("\n")[2] or cut.partition(" ")[2]
+        self.results.append(Result(status, printable(output), self._missing))
+        self._tail.clear()
+        self._missing = ""

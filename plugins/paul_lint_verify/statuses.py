@@ -1,0 +1,169 @@
+"""Whether a command's exit status means what it seems to."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from paul_lint_verify import wording
+from paul_lint_verify.effects import Effect
+from paul_lint_verify.policy import Policy, program_name
+from paul_lint_verify.sentences import SEARCHERS
+from paul_lint_verify.steps import Step
+from paul_lint_verify.syntax import (
+    Chain,
+    Compound,
+    Pipeline,
+    Script,
+    Simple,
+    commands_in,
+    simples_in,
+)
+
+
+class Doubts(NamedTuple):
+    """Why a zero status is no pass, and why another is no failure. Empty when it is."""
+
+    success: str = ""
+    failure: str = ""
+
+    @classmethod
+    def both(cls, reason: str) -> Doubts:
+        return cls(reason, reason)
+
+    def plus(self, other: Doubts) -> Doubts:
+        return Doubts(self.success or other.success, self.failure or other.failure)
+
+
+def doubts_of(step: Step, chain: Chain, policy: Policy, wants_red: bool) -> Doubts:
+    effects = {policy.effect(command) for command in simples_in(chain)}
+    doubts = _from_wording(step, chain, effects)
+    if wants_red and (
+        Effect.CHECKS in effects or Effect.ASSERTS in effects and not _on_files(chain)
+    ):
+        doubts = doubts.plus(Doubts.both("the task wants a failing test"))
+    if Effect.FETCHES in effects:
+        doubts = doubts.plus(Doubts.both("it asks a server that paul-lint did not start"))
+    for pipeline in chain.pipelines:
+        doubts = doubts.plus(_from_pipeline(pipeline, policy))
+    return _from_chain(chain).plus(doubts).plus(_from_output(chain, policy, effects))
+
+
+def _on_files(chain: Chain) -> bool:
+    return all(c.program in ("test", "[", "[[", "ls", "cd", *SEARCHERS) for c in simples_in(chain))
+
+
+def _from_wording(step: Step, chain: Chain, effects: set[Effect]) -> Doubts:
+    checker = Effect.CHECKS in effects
+    expected = wording.expectation(step.remark, of_checker=checker)
+    # A search that prints its matches may be meant to find none.
+    listing = any(c.program in SEARCHERS and not _is_quiet(c) for c in simples_in(chain))
+    explained = listing and not wording.is_bare_lead(step.lead) and not chain.pipelines[0].negated
+    if (
+        expected == "other"
+        or explained
+        or wording.lead_changes_meaning(step.lead, of_checker=checker)
+    ):
+        return Doubts.both("prose states the expectation")
+    return Doubts(success="the plan expects more than a status" if expected != "success" else "")
+
+
+def _from_chain(chain: Chain) -> Doubts:
+    last = chain.pipelines[-1]
+    if masking(chain):
+        return Doubts.both("its status is masked")
+    alarm = _exits_with_failure(last) or any(
+        command.program == "echo"
+        and re.search(r"(?i)\b(?:fail|bad|error|found|missing|still)", word.text)
+        for command in last.commands
+        if isinstance(command, Simple)
+        for word in command.words
+    )
+    if last.joiner == "&&" and alarm:
+        return Doubts.both("it reports when its condition holds")
+    for command in commands_in(chain):
+        if isinstance(command, Compound) and _hides_statuses(command):
+            return Doubts.both("its status is masked")
+    return Doubts()
+
+
+def _hides_statuses(block: Compound) -> bool:
+    """A plain command that fails inside a block is noticed; one in a condition or a chain is not."""
+    chains = [chain for body in block.bodies for chain in body]
+    if any(_exits_with_failure(pipeline) for chain in chains for pipeline in chain.pipelines):
+        return False
+    if block.keyword == "if":
+        return all(map(_only_talks, block.bodies))
+    unseen = chains[:-1] if block.keyword in ("(", "{") else chains
+    conditional = any(len(c.pipelines) > 1 or c.pipelines[0].negated for c in unseen)
+    return conditional or any(map(masking, chains))
+
+
+def masking(chain: Chain) -> Pipeline | None:
+    """The `|| true` or `|| echo` that turns a failure into success."""
+    for before, pipeline in zip(chain.pipelines, chain.pipelines[1:], strict=False):
+        if pipeline.joiner == "||" and _cannot_fail(pipeline) and not _exits_with_failure(before):
+            later = (p for p in chain.pipelines if p.start > pipeline.start)
+            return None if any(map(_exits_with_failure, later)) else pipeline
+    return None
+
+
+def _only_talks(script: Script) -> bool:
+    return all(_cannot_fail(pipeline) for chain in script for pipeline in chain.pipelines)
+
+
+def _cannot_fail(pipeline: Pipeline) -> bool:
+    return not pipeline.negated and all(
+        all(map(_only_talks, command.bodies))
+        if isinstance(command, Compound)
+        else command.program in ("true", ":", "echo", "printf")
+        or [word.text for word in command.words] == ["exit", "0"]
+        or bool(command.assignments and not command.words)
+        for command in pipeline.commands
+    )
+
+
+def _exits_with_failure(pipeline: Pipeline) -> bool:
+    return any(
+        command.program == "false" or (command.program == "exit" and command.words[-1].text != "0")
+        for command in simples_in(Chain((pipeline,)))
+    )
+
+
+def _from_pipeline(pipeline: Pipeline, policy: Policy) -> Doubts:
+    stages = [command for command in pipeline.commands if isinstance(command, Simple)]
+    if len(stages) < 2:
+        return Doubts()
+    last = program_name(stages[-1].program)
+    if last in SEARCHERS or last == "head":
+        reason = f"the pipe ends in {last}"
+        return Doubts(
+            "" if last != "head" and _is_quiet(stages[-1]) and not pipeline.negated else reason,
+            reason,
+        )
+    if any(policy.effect(stage) is Effect.SEARCHES for stage in stages):
+        return Doubts(failure="a search in the pipe may rightly find nothing")
+    return Doubts()
+
+
+def _is_quiet(search: Simple) -> bool:
+    flags = (word.text for word in search.words)
+    silenced = any(
+        redirect.target.text == "/dev/null" and redirect.operator != "<"
+        for redirect in search.redirects[:1]
+    )
+    return silenced or any(re.fullmatch(r"-[a-pr-zA-Z]*q[a-zA-Z]*|--quiet", flag) for flag in flags)
+
+
+def _from_output(chain: Chain, policy: Policy, effects: set[Effect]) -> Doubts:
+    """What only prints has checked nothing until somebody reads it."""
+    reason = "its output is the result"
+    if effects <= {Effect.ECHOES, Effect.SHOWS, Effect.PREPARES} and effects != {Effect.PREPARES}:
+        return Doubts(success="" if any(map(_exits_with_failure, chain.pipelines)) else reason)
+    for pipeline in chain.pipelines:
+        stages = [policy.effect(c) for c in pipeline.commands if isinstance(c, Simple)]
+        if stages[-1:] == [Effect.SHOWS] and Effect.CHECKS not in stages:
+            return Doubts(success=reason)
+        if stages == [Effect.ECHOES] and any(w.scripts for w in pipeline.commands[0].words):
+            return Doubts(success=reason)
+    return Doubts()
