@@ -1,0 +1,87 @@
+"""Lint rules for the encoding of plans. Only a plan that looks suspect loads the diagnosis."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from typing import TYPE_CHECKING
+
+from paul_lint import Finding, Fix, Span, rule
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from paul_lint import Plan, Project
+
+# Mojibake of Latin, Cyrillic and Greek letters, and of punctuation, holds one of these.
+_SIGNS_OF_MOJIBAKE = "ÃÂÄÅĂĹâđðÐÑÎРÇ┼¿³¹"
+_QUESTION_MARK_IN_WORD = r"\?(?:(?<=[^\W\d_]\?)\?*+[^\W\d_]++(?!=)|\?\?\?\?)"
+_POLISH = "Zażółć gęślą jaźń.\n"
+
+
+@rule(
+    "byte-order-mark",
+    passes={"plain-utf-8": "---\nphase: 01-example\n---\n"},
+    fails={"saved-with-a-bom": codecs.BOM_UTF8 + b"---\nphase: 01-example\n---\n"},
+)
+def byte_order_mark(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A BOM is invisible, and hides the frontmatter from tools that expect `---` to come first."""
+    if plan.raw.startswith(codecs.BOM_UTF8):
+        content = re.sub(rb"^(?:\xef\xbb\xbf)+", b"", plan.raw)
+        message = "The plan starts with a byte order mark. Save it as UTF-8 without a BOM."
+        yield Finding(Span(0, 0), message, Fix("Remove the BOM", content=content))
+
+
+@rule(
+    "not-utf-8",
+    "error",
+    blocking=True,
+    passes={"utf-8": _POLISH},
+    fails={"windows-1250": _POLISH.encode("cp1250"), "utf-16": _POLISH.encode("utf-16")},
+)
+def not_utf_8(plan: Plan, project: Project) -> Iterable[Finding]:
+    """Agents read a plan as UTF-8. In another encoding its letters, or all of it, are noise."""
+    if "\ufffd" not in plan.text and b"\0" not in plan.raw:
+        return ()
+    from paul_lint_encoding import findings
+
+    return findings.not_utf_8(plan, project)
+
+
+@rule(
+    "mojibake",
+    passes={
+        "other-languages": "Ship to São Paulo and Ålesund; check the Größe.\n",
+        "quoted-as-code": "The importer shows `zaÅ¼Ã³Å‚Ä‡`.\n",
+    },
+    fails={"read-as-windows-1252": _POLISH.encode().decode("cp1252")},
+)
+def mojibake(plan: Plan, project: Project) -> Iterable[Finding]:
+    """UTF-8 that was read in a legacy code page and saved again gets copied into the code."""
+    text = plan.text
+    if text.isascii() or not any(map(text.__contains__, _SIGNS_OF_MOJIBAKE)):
+        return ()
+    from paul_lint_encoding import findings
+
+    return findings.mojibake(plan, project)
+
+
+@rule(
+    "lost-letters",
+    passes={"address-and-pattern": "Does /search?q=tea match colou?r? Check it.\n"},
+    fails={
+        "question-marks": _POLISH.encode("ascii", "replace").decode() + "Popraw b??dy w module.\n",
+        "replacement-character": "Popraw b\ufffd\ufffddy w module.\n",
+    },
+)
+def lost_letters(plan: Plan, project: Project) -> Iterable[Finding]:
+    """A letter that became `?` or U+FFFD is gone, and an agent can only guess what it was."""
+    text = plan.text
+    if "\ufffd" not in text and not ("?" in text and re.search(_QUESTION_MARK_IN_WORD, text)):
+        return ()
+    from paul_lint_encoding import findings
+
+    return findings.lost_letters(plan, project)
+
+
+RULES = (not_utf_8, byte_order_mark, mojibake, lost_letters)
