@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
 
 from paul_lint.errors import PaulError
 
@@ -53,22 +54,38 @@ def find_bash() -> str | None:
 
 
 def start_git(
-    cwd: Path, *args: str, env: Mapping[str, str] | None = None
+    cwd: Path,
+    *args: str,
+    env: Mapping[str, str] | None = None,
+    stdin: int | IO[bytes] = subprocess.PIPE,
+    stdout: int | IO[bytes] = subprocess.PIPE,
 ) -> "subprocess.Popen[bytes]":
-    """Start git with its three streams piped. `env` adds to the cleaned environment."""
+    """Start git with its streams piped. `env` adds to the cleaned environment."""
     try:
         return subprocess.Popen(
             ("git", *args),
             cwd=cwd,
             env={**without_git_variables(os.environ), **(env or {})},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdin=stdin,
+            stdout=stdout,
             stderr=subprocess.PIPE,
         )
     except OSError as error:
         if shutil.which("git") is None:
             raise PaulError("git was not found. Install it, or add it to PATH.") from error
         raise PaulError(f"git could not be started in {cwd}: {error.strerror}.") from error
+
+
+def finish_git(
+    process: "subprocess.Popen[bytes]", stdin: bytes | None = None, *, check: bool = True
+) -> "subprocess.CompletedProcess[bytes]":
+    """Wait for git's end. With `check`, a failure is an error that quotes git's own message."""
+    with process:
+        stdout, stderr = process.communicate(stdin)
+    if check and process.returncode:
+        said = stderr.decode(errors="replace").strip() or f"exit status {process.returncode}"
+        raise PaulError(f"git failed: {said}")
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
 
 def git(
@@ -78,10 +95,5 @@ def git(
     env: Mapping[str, str] | None = None,
     check: bool = True,
 ) -> "subprocess.CompletedProcess[bytes]":
-    """Run git to its end. With `check`, a failure is an error that quotes git's own message."""
-    with start_git(cwd, *args, env=env) as process:
-        stdout, stderr = process.communicate(stdin)
-    if check and process.returncode:
-        said = stderr.decode(errors="replace").strip() or f"exit status {process.returncode}"
-        raise PaulError(f"git {args[0]} failed in {cwd}: {said}")
-    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+    """Run git to its end. It raises PaulError when git is missing or, with `check`, fails."""
+    return finish_git(start_git(cwd, *args, env=env), stdin, check=check)

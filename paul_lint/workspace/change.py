@@ -3,7 +3,7 @@
 A path is a *key*: relative to the project with forward slashes, or absolute when outside it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 
@@ -29,6 +29,19 @@ class Change:
     """Whether `before` held staged, unstaged or untracked work."""
     discarded: bool = False
     """Whether that work is gone: the file was deleted, or reset to what git had before."""
+    missing_before: str = field(default="", compare=False)
+    """The topmost folder above the path that did not exist before, if any."""
+    missing_after: str = field(default="", compare=False)
+
+    def reversed(self) -> "Change":
+        """The step back. The flags still describe the original step."""
+        return replace(
+            self,
+            before=self.after,
+            after=self.before,
+            missing_before=self.missing_after,
+            missing_after=self.missing_before,
+        )
 
     @property
     def kind(self) -> Literal["created", "deleted", "changed"]:
@@ -37,4 +50,8 @@ class Change:
     @property
     def secret(self) -> bool:
         """Whether diffs show the file by name only."""
-        return self.ignored or self.path.rpartition("/")[2].startswith(".env")
+        return self.ignored or is_env_file(self.path)
+
+
+def is_env_file(path: str) -> bool:
+    return path.rpartition("/")[2].startswith(".env")

@@ -1,0 +1,122 @@
+"""The changes between two snapshots, and whose work each of them touched."""
+
+from __future__ import annotations
+
+import stat
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from paul_lint.workspace.baseline import Baseline
+from paul_lint.workspace.change import Change, Entry
+from paul_lint.workspace.keys import below, parents
+from paul_lint.workspace.repository import committed
+from paul_lint.workspace.snapshot import Snapshot
+from paul_lint.workspace.store import Store
+
+_MAX_TEXT_BYTES = 32 << 20
+
+
+def compare(root: Path, store: Store, before: Snapshot, after: Snapshot) -> list[Change]:
+    found = list(_differences(before, after))
+    store.unpack(entry.blob for c in found for entry in (c.before, c.after) if entry)
+    repositories = before.stagings.keys() | before.baselines.keys()
+    by_repository: dict[str | None, list[Change]] = defaultdict(list)
+    for change in found:
+        home = next((folder for folder in parents(change.path) if folder in repositories), None)
+        by_repository[home].append(change)
+    judged = []
+    for home, changes in by_repository.items():
+        work = _Work(root, store, before, home, [change.path for change in changes])
+        judged += [work.judge(change) for change in changes]
+    return sorted(judged, key=lambda change: change.path)
+
+
+def _differences(before: Snapshot, after: Snapshot) -> Iterator[Change]:
+    for path in before.files.keys() | after.files.keys():
+        first, last = before.files.get(path), after.files.get(path)
+        either = first or last
+        assert either
+        old, new = (side.now if side else either.baseline for side in (first, last))
+        if old == new or not ((old or before.covers(path)) and (new or after.covers(path))):
+            continue
+        yield Change(
+            path,
+            old,
+            new,
+            ignored=either.ignored,
+            missing_before="" if old else _topmost_missing(path, before, after),
+            missing_after="" if new else _topmost_missing(path, after, before),
+        )
+
+
+def _topmost_missing(path: str, snapshot: Snapshot, other: Snapshot) -> str:
+    missing = ""
+    for folder in parents(path):
+        if folder in snapshot.folders:
+            if snapshot.folders[folder] is not None:
+                break
+        elif folder not in other.walked or folder in snapshot.skipped:
+            break
+        missing = folder
+    return missing
+
+
+class _Work:
+    """Tells uncommitted work from what one repository had at a snapshot."""
+
+    def __init__(
+        self, root: Path, store: Store, snapshot: Snapshot, home: str | None, keys: Sequence[str]
+    ) -> None:
+        self._store = store
+        self._head: dict[str, str] = {}
+        self._staged: dict[str, str] = {}
+        self._converted: dict[str, str] = {}
+        self._scope = None
+        if home is None or home not in snapshot.stagings or home not in snapshot.scopes:
+            return
+        self._scope, staging = snapshot.scopes[home], snapshot.stagings[home]
+        names = {self._scope.prefix + below(home, key): key for key in keys}
+        self._staged = {names[n]: staging.staged[n] for n in names.keys() & staging.staged.keys()}
+        if staging.head:
+            head = committed(store.folder, staging.head, list(names), store.git_env())
+            if head is None and (root / home).is_dir():
+                head = committed(root / home, staging.head, list(names))
+            self._head = {names[name]: entry for name, entry in (head or {}).items()}
+        if home in snapshot.baselines:
+            self._converted = Baseline.load(store, snapshot.baselines[home]).converted
+
+    def judge(self, change: Change) -> Change:
+        head, staged = self._head.get(change.path), self._staged.get(change.path)
+        if change.ignored and (head or staged):
+            change = replace(change, ignored=False)
+        if staged is None and self._is(change.before, head):
+            return change
+        reset = any(
+            self._is(change.after, version) and not self._is(change.before, version)
+            for version in (head, staged)
+            if version
+        )
+        return replace(change, dirty=True, discarded=reset or not change.after)
+
+    def _is(self, entry: Entry | None, version: str | None) -> bool:
+        """Whether git would find `entry` unchanged from its `MODE BLOB`."""
+        if not (entry and version and self._scope):
+            return not entry and not version
+        mode, blob = version.split()
+        ours = (
+            "120000"
+            if entry.kind == "link"
+            else "100755"
+            if entry.mode & stat.S_IXUSR
+            else "100644"
+        )
+        if self._scope.file_modes and mode != ours:
+            return False
+        if blob in (entry.blob, self._converted.get(entry.blob)):
+            return True
+        file = self._store.file(entry.blob)
+        if not self._scope.converts_line_ends or file.stat().st_size > _MAX_TEXT_BYTES:
+            return False
+        return self._store.name(file.read_bytes().replace(b"\r\n", b"\n")) == blob

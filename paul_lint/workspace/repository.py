@@ -1,0 +1,143 @@
+"""Asks one of the user's repositories questions. Nothing here writes to it or runs its hooks."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from paul_lint.process.programs import git
+from paul_lint.workspace.disk import signature
+from paul_lint.workspace.keys import decode_all
+
+READ_ONLY = ("--no-optional-locks", "-c", "core.fsmonitor=")
+_PLACES = ("--show-cdup", "--show-object-format", "--git-dir", "--git-common-dir")
+_MAX_NAMED_PATHS = 100
+
+
+@dataclass(frozen=True)
+class Staging:
+    """HEAD, and what the index holds on top of it."""
+
+    head: str
+    """Empty before the first commit."""
+    staged: Mapping[str, str]
+    """The `MODE BLOB` of each path that differs from HEAD's."""
+    index: str
+    """The index file's signature."""
+
+
+class Repository:
+    def __init__(self, folder: Path, places: Sequence[str]) -> None:
+        self.folder = folder
+        self.top = Path(os.path.normpath(folder / places[0]))
+        self.algorithm = places[1]
+        self.git_dir, self.common_dir = folder / places[2], folder / places[3]
+        self.prefix = "" if folder == self.top else f"{folder.relative_to(self.top).as_posix()}/"
+        """The way from the top of the working tree down to `folder`."""
+        self._staging: Staging | None = None
+
+    @classmethod
+    def around(cls, folder: Path) -> Repository | None:
+        """The repository that `folder` belongs to, which is none if that one ignores it."""
+        found = git(folder, "rev-parse", "--is-inside-work-tree", *_PLACES, check=False)
+        inside, *places = os.fsdecode(found.stdout).removesuffix("\n").split("\n")
+        if found.returncode or inside != "true":
+            return None
+        if len(places) != len(_PLACES):  # A name holds a new line.
+            places = [os.fsdecode(git(folder, "rev-parse", p).stdout[:-1]) for p in _PLACES]
+        repository = cls(folder, places)
+        if repository.prefix:
+            ignored = git(folder, *READ_ONLY, "check-ignore", "-q", ".", check=False)
+            if ignored.returncode == 0:
+                return None
+        return repository
+
+    def _ask(self, *args: str) -> bytes:
+        """Git's answer, which is empty if an agent has broken the repository."""
+        if not self.top.is_dir():
+            return b""
+        return git(self.top, *READ_ONLY, *args, check=False).stdout
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        pairs = (item.partition("\n") for item in decode_all(self._ask("config", "-z", "--list")))
+        return {name: value if has_value else "true" for name, has_value, value in pairs}
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        value = self.config.get(name, str(default))
+        return value.lower() not in ("false", "no", "off", "0", "")
+
+    def excludes(self) -> bytes:
+        """The ignore rules that are kept outside the working tree, weakest first."""
+        home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+        personal = os.path.expanduser(self.config.get("core.excludesfile", f"{home}/git/ignore"))
+        files = (self.top / personal, self.common_dir / "info" / "exclude")
+        return b"\n".join(read_if_there(file) for file in files)
+
+    def refs(self) -> dict[str, str]:
+        """HEAD, the branches, the stash and the staged content, under readable names."""
+        listing = ("--format=%(HEAD) %(objectname) %(refname)", "refs/heads", "refs/stash")
+        refs, head = {}, ""
+        for line in os.fsdecode(self._ask("for-each-ref", *listing)).split("\n")[:-1]:
+            commit, ref = line[2:].split(" ", 1)
+            name = ref.removeprefix("refs/heads/")
+            if ref == "refs/stash":
+                depth = read_if_there(self.common_dir / "logs" / ref).count(b"\n")
+                refs["stash"] = f"{commit} ({depth})"
+            else:
+                refs[ref if name in ("HEAD", "stash", "index") else name] = commit
+            if line.startswith("*"):
+                head, refs["HEAD"] = commit, f"{commit} ({name})"
+        if not head:
+            head = self._head()
+            refs["HEAD"] = head or os.fsdecode(self._ask("symbolic-ref", "-q", "HEAD")).strip()
+        staged = repr(sorted(self.staging(head).staged.items()))
+        return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:16]}
+
+    def _head(self) -> str:
+        return self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()
+
+    def staging(self, head: str | None = None, earlier: Staging | None = None) -> Staging:
+        """The index is only read if it or HEAD has changed since the last or `earlier` answer."""
+        head = self._head() if head is None else head
+        index = ""
+        with suppress(OSError):
+            index = signature((self.git_dir / "index").stat())
+        for known in (self._staging, earlier):
+            if known and index and (known.head, known.index) == (head, index):
+                self._staging = known
+                return known
+        tree = head or hashlib.new(self.algorithm, b"tree 0\0").hexdigest()
+        fields = decode_all(self._ask("diff-index", "--cached", "-z", tree, "--"))
+        staged = {
+            path: " ".join(info.split()[1:4:2])
+            for info, path in zip(fields[::2], fields[1::2], strict=True)
+        }
+        self._staging = Staging(head, staged, index)
+        return self._staging
+
+
+def committed(
+    cwd: Path, commit: str, paths: Sequence[str], env: Mapping[str, str] | None = None
+) -> dict[str, str] | None:
+    """The `MODE BLOB` of those `paths` that `commit` has; None if the commit is not there."""
+    named = paths if len(paths) <= _MAX_NAMED_PATHS else ()
+    listing = ("--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", commit, "--", *named)
+    found = git(cwd, *listing, env=env, check=False)
+    if found.returncode:
+        return None
+    wanted = set(paths)
+    rows = (row.split("\t", 1) for row in decode_all(found.stdout))
+    return {path: " ".join(info.split()[::2]) for info, path in rows if path in wanted}
+
+
+def read_if_there(path: Path) -> bytes:
+    with suppress(OSError):
+        if path.is_file():
+            return path.read_bytes()
+    return b""

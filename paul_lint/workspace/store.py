@@ -1,0 +1,201 @@
+"""The private folder that holds a run's bytes, named as git would name them."""
+
+import hashlib
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from paul_lint.errors import PaulError
+from paul_lint.process.programs import finish_git, start_git
+
+NO_USER_CONFIG = {
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_COUNT": "0",
+    "GIT_CONFIG_PARAMETERS": "",
+}
+_CHUNK = 1 << 20
+
+# Git must see every change of a file's status, and its bytes as they are.
+_CONFIG = """\
+[core]
+repositoryformatversion = {version}
+filemode = false
+trustctime = true
+checkstat = default
+compression = 0
+protectNTFS = false
+protectHFS = false
+{extensions}"""
+_ATTRIBUTES = "* -text -crlf -eol -filter -ident !working-tree-encoding\n"
+
+
+class Store:
+    """Bytes read from disk are plain files in `blobs/`; committed ones are objects in `git/`."""
+
+    def __init__(self, folder: Path, choose_algorithm: Callable[[], str]) -> None:
+        self.folder = folder
+        self.git_dir = folder / "git"
+        self._choose_algorithm = choose_algorithm
+
+    @cached_property
+    def algorithm(self) -> str:
+        """The hash that names blobs: the project's own, so that its objects can be shared."""
+        self.open()
+        return (self.folder / "algorithm").read_text()
+
+    @property
+    def new_file_mode(self) -> int:
+        """Read off a file, because asking for the umask changes it for every thread."""
+        self.open()
+        return stat.S_IMODE((self.folder / "algorithm").stat().st_mode)
+
+    def open(self, *, sweep: bool = False) -> None:
+        """Create the store if need be. `sweep` clears what a killed process left half-written."""
+        if not (marker := self.folder / "algorithm").exists():
+            self._create(algorithm := self._choose_algorithm())
+            self.write(marker, algorithm.encode())
+        if sweep:
+            shutil.rmtree(self.folder / "tmp", ignore_errors=True)
+            (self.folder / "tmp").mkdir(exist_ok=True)
+
+    def _create(self, algorithm: str) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in ("blobs", "snapshots", "tmp", "git/objects/pack", "git/refs", "git/info"):
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
+        extensions = "" if algorithm == "sha1" else f"[extensions]\nobjectformat = {algorithm}\n"
+        config = _CONFIG.format(version=int(bool(extensions)), extensions=extensions)
+        (self.git_dir / "config").write_text(config)
+        (self.git_dir / "HEAD").write_text("ref: refs/heads/main\n")
+        (self.git_dir / "info" / "attributes").write_text(_ATTRIBUTES)
+
+    def git_env(self, **more: str | Path) -> dict[str, str]:
+        """Points git at the store, and away from every configuration and hook of the user's."""
+        places = {"GIT_DIR": self.git_dir, **more}
+        return NO_USER_CONFIG | {name: str(value) for name, value in places.items()}
+
+    def scratch_file(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(dir=self.folder / "tmp")
+
+    def scratch_folder(self) -> "tempfile.TemporaryDirectory[str]":
+        return tempfile.TemporaryDirectory(dir=self.folder / "tmp")
+
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
+        path = self.folder / "tmp" / os.urandom(8).hex()
+        try:
+            yield path
+        finally:
+            path.unlink(missing_ok=True)
+
+    def write(self, path: Path, data: bytes) -> None:
+        """Put a whole file in the store, or none."""
+        with self._staging() as staging:
+            staging.write_bytes(data)
+            staging.replace(path)
+
+    def name(self, data: bytes) -> str:
+        return hashlib.new(self.algorithm, b"blob %d\0%s" % (len(data), data)).hexdigest()
+
+    def add(self, data: bytes, known: str | None = None) -> str:
+        """Keep `data` and return its name. `known` names a blob that is in `git/` already."""
+        blob = self.name(data)
+        if blob != known and not (path := self._path(blob)).exists():
+            self.write(path, data)
+        return blob
+
+    def add_file(self, file: IO[bytes], known: str | None = None) -> str:
+        """Like `add`, in constant memory. The copy is hashed, as the original may be growing."""
+        start = file.read(_CHUNK)
+        if len(start) < _CHUNK:
+            return self.add(start, known)
+        with self._staging() as staging:
+            with staging.open("w+b") as copy:
+                copy.write(start)
+                shutil.copyfileobj(file, copy, _CHUNK)
+                digest = hashlib.new(self.algorithm, b"blob %d\0" % copy.tell())
+                copy.seek(0)
+                while chunk := copy.read(_CHUNK):
+                    digest.update(chunk)
+            if (blob := digest.hexdigest()) != known:
+                staging.replace(self._path(blob))
+        return blob
+
+    def _path(self, blob: str) -> Path:
+        return self.folder / "blobs" / blob
+
+    def file(self, blob: str) -> Path:
+        """A plain file that holds the blob."""
+        self.unpack([blob])
+        return self._path(blob)
+
+    def unpack(self, blobs: Iterable[str]) -> None:
+        """Make plain files of those `blobs` that only git holds, with one process for all."""
+        wanted = [blob for blob in set(blobs) if not self._path(blob).exists()]
+        if not wanted:
+            return
+        with self.scratch_file() as names:
+            names.write("\n".join(wanted).encode())
+            names.seek(0)
+            process = start_git(self.folder, "cat-file", "--batch", env=self.git_env(), stdin=names)
+        with process:
+            assert process.stdout
+            for blob in wanted:
+                self._receive(blob, process.stdout)
+            finish_git(process)
+
+    def _receive(self, blob: str, stream: IO[bytes]) -> None:
+        damaged = PaulError(f"The snapshots in {self.folder} are damaged: {blob} is missing.")
+        header = stream.readline().split()
+        if len(header) != 3:
+            raise damaged
+        left = int(header[2])
+        with self._staging() as staging:
+            with staging.open("wb") as copy:
+                while left and (chunk := stream.read(min(left, _CHUNK))):
+                    left -= copy.write(chunk)
+            if left or not stream.read(1):
+                raise damaged
+            staging.replace(self._path(blob))
+
+    def borrow(self, objects: Path) -> None:
+        """Hard-link a repository's objects, so that they outlive its `git gc` or its removal."""
+        pending, seen = [objects], set()
+        while pending:
+            source = pending.pop().resolve()
+            if source in seen or not source.is_dir():
+                continue
+            seen.add(source)
+            for name in os.listdir(source):
+                if len(name) == 2 or name == "pack":
+                    self._link_all(f"{source}/{name}", f"{self.git_dir}/objects/{name}")
+            with suppress(FileNotFoundError):
+                lines = os.fsdecode((source / "info" / "alternates").read_bytes()).splitlines()
+                pending += [source / line for line in lines if line]
+
+    def _link_all(self, source: str, target: str) -> None:
+        os.makedirs(target, exist_ok=True)
+        # What a concurrent `git gc` takes away is found missing later, and read from disk.
+        with suppress(FileNotFoundError):
+            for name in os.listdir(source):
+                if name.endswith((".pack", ".idx")) or name.isalnum():
+                    self._link(f"{source}/{name}", f"{target}/{name}")
+
+    def _link(self, source: str, target: str) -> None:
+        try:
+            os.link(source, target)
+        except (FileExistsError, FileNotFoundError):
+            pass
+        except OSError:
+            if not os.path.exists(target):
+                with self._staging() as staging:
+                    shutil.copyfile(source, staging)
+                    staging.chmod(stat.S_IRUSR)
+                    staging.replace(target)

@@ -1,0 +1,132 @@
+"""A project's files over the course of a run: snapshots, their changes, and the way back."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+
+from paul_lint.errors import PaulError
+from paul_lint.workspace.change import Change, Entry, is_env_file
+from paul_lint.workspace.compare import compare
+from paul_lint.workspace.disk import Disk
+from paul_lint.workspace.keys import parents
+from paul_lint.workspace.repository import Repository
+from paul_lint.workspace.restore import Restoration
+from paul_lint.workspace.scan import Scan
+from paul_lint.workspace.snapshot import Snapshot
+from paul_lint.workspace.store import Store
+
+
+class Workspace:
+    """Any process may read a store; one at a time may take snapshots or apply changes."""
+
+    def __init__(self, root: Path, store: Path) -> None:
+        self.root = root.resolve()
+        self._store = Store(store.resolve(), self._algorithm)
+        self._load = lru_cache(maxsize=4)(partial(Snapshot.load, self._store))
+        self._repositories: dict[tuple[str, Path], Repository] = {}
+        self._swept = False
+
+    def snapshot(self, watch: Sequence[str], *, rules_of: str | None = None) -> str:
+        """Save the project as it is, and return an id that later processes can use too.
+
+        `watch` holds the keys of files, folders and globs to cover even if ignored or outside.
+        With `rules_of`, the ignore rules are those of that snapshot, whatever is on disk now.
+        """
+        with _explained("take a snapshot"):
+            self._store.open(sweep=not self._swept)
+            self._swept = True
+            fixed = self._load(rules_of) if rules_of else None
+            scan = Scan(self.root, self._store, self._repository_at, self._latest(), fixed)
+            name = scan.run(watch).save(self._store)
+            self._store.write(self._store.folder / "latest", name.encode())
+            return name
+
+    def changes(self, before: str, after: str) -> list[Change]:
+        """By path. One that either snapshot did not cover is left out, never taken for absent."""
+        with _explained("compare snapshots"):
+            return compare(self.root, self._store, self._load(before), self._load(after))
+
+    def capture(self, path: str) -> Entry | None:
+        """What is at a key now, with its bytes saved. Behind a linked folder there is nothing."""
+        with _explained(f"save {path}"):
+            disk = Disk(self.root, self._store)
+            return disk.capture(path, disk.status(path))
+
+    def store(self, data: bytes, like: Entry | None) -> Entry:
+        """A file of these bytes, with the permissions of `like` or else those of a new file."""
+        with _explained("save a file"):
+            mode = like.mode if like and like.kind == "file" else self._store.new_file_mode
+            return Entry("file", mode, self._store.add(data))
+
+    def read(self, entry: Entry) -> bytes:
+        """A file's bytes, or a link's target."""
+        with _explained("read a saved file"):
+            return self._store.file(entry.blob).read_bytes()
+
+    def size(self, entry: Entry) -> int:
+        with _explained("read a saved file"):
+            return self._store.file(entry.blob).stat().st_size
+
+    def apply(self, changes: Sequence[Change]) -> None:
+        """Make each path hold its `after`. If this is interrupted, calling it again finishes it.
+
+        Whatever is in the way and is not the change's `before` goes to the store's `displaced/`.
+        """
+        if not changes:
+            return
+        with _explained("write the files"):
+            self._store.open()
+            latest = self._latest() or Snapshot()
+            Restoration(self.root, self._store, latest.odd_folders).run(changes)
+
+    def git_refs(self) -> dict[str, str]:
+        """Values for `HEAD`, each branch, `stash` and `index`, which differ once one has moved."""
+        repository = self._repository_at("")
+        return repository.refs() if repository else {}
+
+    def secret_files(self, snapshot: str) -> list[tuple[str, Entry]]:
+        """The `.env*` files, and the ignored files that are not in an ignored folder."""
+        found = self._load(snapshot)
+        not_loose = {".paul", *found.skipped}
+        return [
+            (path, seen.now)
+            for path, seen in sorted(found.files.items())
+            if seen.now
+            and seen.now.kind == "file"
+            and (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
+        ]
+
+    def _latest(self) -> Snapshot | None:
+        pointer = self._store.folder / "latest"
+        return self._load(pointer.read_text()) if pointer.exists() else None
+
+    def _algorithm(self) -> str:
+        repository = self._repository_at("")
+        return repository.algorithm if repository else "sha1"
+
+    def _repository_at(self, key: str) -> Repository | None:
+        """The project's repository, or the nested one whose top is `key`."""
+        folder = self.root / key
+        candidates = (folder,) if key else (folder, *folder.parents)
+        top = next((top for top in candidates if os.path.lexists(top / ".git")), None)
+        if top is None:
+            return None
+        if (key, top) not in self._repositories:
+            repository = Repository.around(folder)
+            if repository is None or (key and repository.prefix):
+                return None
+            self._repositories[key, top] = repository
+        return self._repositories[key, top]
+
+
+@contextmanager
+def _explained(action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f" ({os.fsdecode(error.filename)})" if error.filename else ""
+        raise PaulError(f"Could not {action}: {error.strerror or error}{where}.") from error
