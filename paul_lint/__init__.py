@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from paul_lint.atomic import write_atomically as write_atomically
+    from paul_lint.cli.targets import add_run_arguments as add_run_arguments
+    from paul_lint.cli.targets import named_run as named_run
     from paul_lint.errors import PaulError as PaulError
     from paul_lint.errors import UsageError as UsageError
     from paul_lint.errors import closest as closest
@@ -59,7 +61,6 @@ if TYPE_CHECKING:
     from paul_lint.run.evaluation import Evaluation as Evaluation
     from paul_lint.run.journal import Event as Event
     from paul_lint.run.records import Record as Record
-    from paul_lint.run.records import open_record as open_record
     from paul_lint.run.stages import INLINE as INLINE
     from paul_lint.run.stages import PERSON as PERSON
     from paul_lint.run.stages import Assignment as Assignment
@@ -70,9 +71,11 @@ if TYPE_CHECKING:
     from paul_lint.run.stages import Routing as Routing
     from paul_lint.run.stages import RunCommand as RunCommand
     from paul_lint.run.stages import Slot as Slot
+    from paul_lint.run.stages import Verdict as Verdict
     from paul_lint.run.state import Attempt as Attempt
     from paul_lint.run.state import RunState as RunState
     from paul_lint.run.state import TaskState as TaskState
+    from paul_lint.terminal import list_paths as list_paths
     from paul_lint.terminal import one_line as one_line
     from paul_lint.terminal import printable as printable
     from paul_lint.workspace.change import Change as Change
@@ -80,6 +83,7 @@ if TYPE_CHECKING:
 
 _NAMES_BY_MODULE = {
     "atomic": "write_atomically",
+    "cli.targets": "add_run_arguments named_run",
     "errors": "PaulError UsageError closest did_you_mean",
     "executor": "Executor Failure Health Outcome Reader Request Usage",
     "extensions": "Reporter Subcommand",
@@ -94,15 +98,15 @@ _NAMES_BY_MODULE = {
     "process.command": "Command Completed",
     "process.programs": "find_bash git",
     "process.supervisor": "Supervisor",
-    "project": "CONFIG_FILE STATE_FILE Project find_root",
+    "project": "CONFIG_FILE Project STATE_FILE find_root",
     "run.conclusion": "Conclusion",
     "run.decision": "Decision Question Situation",
     "run.evaluation": "Evaluation",
     "run.journal": "Event",
-    "run.records": "Record open_record",
-    "run.stages": "INLINE PERSON Assignment Brief Checklist Evidence Job Routing RunCommand Slot",
+    "run.records": "Record",
+    "run.stages": "Assignment Brief Checklist Evidence INLINE Job PERSON Routing RunCommand Slot Verdict",
     "run.state": "Attempt RunState TaskState",
-    "terminal": "one_line printable",
+    "terminal": "list_paths one_line printable",
     "workspace.change": "Change Entry",
 }
 _HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -70,8 +70,10 @@ def paul_prompt(brief: Brief) -> str | None:
 
 
 @hookspec(firstresult=True)
-def paul_execute(executor: Executor, request: Request, supervisor: Supervisor) -> Outcome | None:
-    """Do a task or a review. With no answer, the executor's command is started.
+def paul_execute(
+    executor: Executor, request: Request, supervisor: Supervisor, number: int
+) -> Outcome | None:
+    """Do or review the task with this number. With no answer, the executor's command is started.
 
     In a parallel wave it is called from several threads.
     """

@@ -65,8 +65,8 @@ class Plugins:
             f.f_globals.get("__name__", "") for f, _ in traceback.walk_tb(error.__traceback__)
         ]
         for module in reversed(modules):
-            if name := owners.get(module) or owners.get(module.partition(".")[0]):
-                return name
+            if owner := owners.get(module) or owners.get(module.partition(".")[0]):
+                return owner
         return None
 
     def _build(self, without: frozenset[str]) -> pluggy.PluginManager:

@@ -34,4 +34,6 @@ def _decode(kind: Any, value: Any) -> Any:
         return _decode(get_args(kind)[0], value)
     if get_origin(kind) is tuple:
         return tuple(_decode(get_args(kind)[0], item) for item in value)
-    return decode(kind, value) if isinstance(kind, type) and dataclasses.is_dataclass(kind) else value
+    return (
+        decode(kind, value) if isinstance(kind, type) and dataclasses.is_dataclass(kind) else value
+    )

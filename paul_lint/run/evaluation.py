@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from paul_lint.executor import Failure, Outcome
+from paul_lint.run.briefing import closed, task_at
 from paul_lint.run.decision import Decision, Situation
 from paul_lint.run.history import Step, net
 from paul_lint.run.stages import INLINE, Evidence
@@ -34,7 +35,7 @@ class Evaluation:
         self._side_effects: list[Change] = []
         self.job, self.state, self.progress = run.job, run.state, progress
         self.attempt = progress.attempts[-1]
-        self.task = run.task(progress)
+        self.task = task_at(run.job, progress.stop)
         """None for the final verification."""
         self.evidence: list[Evidence] = []
         self.vouched = False
@@ -102,7 +103,9 @@ class Evaluation:
     def repair(self, change: Change, data: bytes) -> None:
         """Replace a changed file's bytes, saving those that the agent wrote."""
         if self._run.standing([change]):
-            mended = Change(change.path, change.after, self._run.workspace.store(data, change.after))
+            mended = Change(
+                change.path, change.after, self._run.workspace.store(data, change.after)
+            )
             self._write("repaired", [Step("paul-lint", (mended,), self._owner(change), "repaired")])
 
     def run(
@@ -163,7 +166,8 @@ class Evaluation:
         run, started = self._run, time.time()
         supervisor = run.watch_checks(self.progress, reviewer=name)
         run.announce("review_started", self.progress.number, executor=name)
-        outcome = run.execute(name, run.closed(name, prompt), supervisor, schema)
+        prompt = closed(run.job, name, prompt)
+        outcome = run.masked(run.execute(self.progress.number, name, prompt, supervisor, schema))
         run.raise_if_stopped()
         review = Review(name, outcome, started, time.time())
         run.emit("review_finished", self.progress.number, review=review)

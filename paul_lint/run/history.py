@@ -6,12 +6,15 @@ from typing import Literal
 
 from paul_lint.workspace.change import Change
 
-Author = Literal["agent", "checks", "paul-lint", "person"]
+Author = Literal["agent", "checks", "unknown", "paul-lint", "person"]
 
 
 @dataclass(frozen=True)
 class Step:
-    """Changes by one author. Those of `agent` and `checks` were seen; the others are written."""
+    """Changes by one author. paul-lint writes its own and the person's; the rest it has seen.
+
+    After a kill nobody knows who made a change, so it is `unknown`, and no part of the run.
+    """
 
     author: Author
     changes: tuple[Change, ...]
@@ -27,7 +30,8 @@ class Step:
 def stretches(steps: Iterable[Step]) -> dict[str, list[Change]]:
     """For each path, the run's unbroken stretches of change. The person edited it between two."""
     by_path: dict[str, list[Change]] = {}
-    for change in (c for step in steps if step.author != "person" for c in step.changes):
+    of_the_run = (step for step in steps if step.author not in ("person", "unknown"))
+    for change in (change for step in of_the_run for change in step.changes):
         stack = by_path.setdefault(change.path, [])
         if stack and stack[-1].after == change.before:
             first = stack.pop()

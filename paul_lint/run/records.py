@@ -67,6 +67,18 @@ class Record:
         """Whether a process is driving the run right now."""
         return self.state.status == "running" and identity(self.state.owner[0]) == self.state.owner
 
+    @property
+    def status(self) -> str:
+        """The state's status, or `killed` for a run that ended without a word."""
+        return "killed" if self.state.status == "running" and not self.alive else self.state.status
+
+    @property
+    def damaged(self) -> bool:
+        try:
+            return not self.state
+        except PaulError:
+            return True
+
     def text(self, entry: Entry | None) -> str:
         """An attempt's prompt or diff, with secrets masked; nothing once the run is cleaned."""
         if entry is None or self.cleaned:
@@ -99,7 +111,9 @@ class Records:
         return next((record for record in reversed(self.all()) if record.plan == key), None)
 
     def last_active(self) -> Record | None:
-        return max(self.all(), key=lambda r: (r.journal.path.stat().st_mtime_ns, r.id), default=None)
+        return max(
+            self.all(), key=lambda r: (r.journal.path.stat().st_mtime_ns, r.id), default=None
+        )
 
     def create(self) -> Record:
         folders = self._folders()
@@ -115,7 +129,8 @@ class Records:
         stored = [record for record in self.all() if not record.cleaned]
         if len(stored) <= keep:
             return []
-        old = [r for r in stored if _is_finished(r)][::-1][keep:]
+        old = [r for r in stored if not r.damaged and r.state.finished and not r.state.unwritten]
+        old = old[::-1][keep:]
         for record in old:
             record.clean()
         return old
@@ -179,13 +194,6 @@ def identity(pid: int) -> tuple[int, float] | None:
         if process.status() != psutil.STATUS_ZOMBIE:
             return pid, process.create_time()
     return None
-
-
-def _is_finished(record: Record) -> bool:
-    try:
-        return record.state.finished and not record.state.unwritten
-    except PaulError:
-        return False
 
 
 def _remove_read_only(_function: object, path: str, _error: object) -> None:

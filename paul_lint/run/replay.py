@@ -118,8 +118,9 @@ def window_closed(state: RunState, event: Event) -> None:
             task.attempts[-1].voided = event.data.get("voided")
     for number, diff in _entries(event.data.get("diffs", {})).items():
         state.tasks[int(number)].attempts[-1].diff = diff
+    state.snapshots += [state.window.snapshot, event.data["snapshot"]]
     state.window = None
-    if "question" in event.data:
+    if event.data.get("question"):
         asked(state, event)
 
 
@@ -131,14 +132,17 @@ def attempt_started(state: RunState, event: Event) -> None:
     attempt.prompt, attempt.is_fallback = prompt and decode(Entry, prompt), task.on_fallback
     task.attempts.append(attempt)
     task.status = "running" if prompt else "evaluating"
-    if "question" in event.data:
+    if event.data.get("question"):
         asked(state, event)
 
 
 @_handles
 def attempt_finished(state: RunState, event: Event) -> None:
     attempt = _task(state, event).attempts[-1]
-    attempt.finished, attempt.outcome = event.at, decode(Outcome, event.data["outcome"])
+    attempt.finished, attempt.outcome = (
+        event.data["finished"],
+        decode(Outcome, event.data["outcome"]),
+    )
     _remember_limit(state, attempt.executor, attempt.outcome)
 
 
@@ -223,6 +227,8 @@ def answered(state: RunState, event: Event) -> None:
         return
     task, action = _task(state, event), event.data["action"]
     assert task.question
+    if task.question.kind == "inline":
+        state.window = None
     if task.question.kind == "quota":
         task.stand_in, task.on_fallback = None, False
     if not event.data.get("slept"):
@@ -269,7 +275,7 @@ def concluded(state: RunState, event: Event) -> None:
 
 @_handles
 def completing(state: RunState, event: Event) -> None:
-    state.completing = event.at
+    state.completing, state.completing_step = event.at, len(state.history)
 
 
 @_handles
@@ -287,9 +293,10 @@ def run_ended(state: RunState, event: Event) -> None:
 @_handles
 def task_undone(state: RunState, event: Event) -> None:
     """The task is to do again, and so is each later check that vouched for it."""
-    state.status, state.completing = "stopped", None
+    state.status, state.completing, state.window = "stopped", None, None
     numbers = list(state.tasks)
     for task in (state.tasks[n] for n in numbers[numbers.index(_task(state, event).number) :]):
         vouches = task.number == VERIFICATION or task.stop.type == "checkpoint:human-verify"
-        if task.number == event.task or vouches:
+        is_out = task.question is not None and task.question.kind == "inline"
+        if task.number == event.task or vouches or is_out:
             state.tasks[task.number] = TaskState(task.stop, attempts=task.attempts)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from paul_lint.run.codec import encode
@@ -20,9 +20,8 @@ _DURABLE = {"run_started", "window_opened", "answered", "run_paused", "run_ended
 
 
 class Scribe:
-    def __init__(self, record: Record, observers: Sequence[Observer] = ()) -> None:
+    def __init__(self, record: Record) -> None:
         self.record, self.state, self.workspace = record, record.state, record.workspace
-        self._observers = observers
         self._lock = threading.RLock()
 
     def emit(
@@ -37,12 +36,15 @@ class Scribe:
             advance(self.state, event)
             if steps:
                 self.finish_writes()
-            self._tell(event)
+            self.tell(event)
 
     def announce(self, kind: str, task: int | None = None, **data: Any) -> None:
         """Tell the observers something that is not worth keeping."""
         with self._lock:
-            self._tell(Event(kind, round(time.time(), 3), task, encode(data)))
+            self.tell(Event(kind, round(time.time(), 3), task, encode(data)))
+
+    def tell(self, event: Event) -> None:
+        """Pass an event to the observers. A run that is only being tidied has none."""
 
     def notice(
         self, level: Literal["info", "warning"], message: str, task: int | None = None
@@ -67,7 +69,3 @@ class Scribe:
 
     def _awaits(self, change: Change) -> bool:
         return self.workspace.capture(change.path) == change.before
-
-    def _tell(self, event: Event) -> None:
-        for observe in self._observers:
-            observe(event, self.state)

@@ -192,6 +192,8 @@ class RunState:
     history: list[Step] = field(default_factory=list)
     unwritten: list[Step] = field(default_factory=list)
     window: Window | None = None
+    snapshots: list[str] = field(default_factory=list)
+    """Those before and after each closed window."""
     wave: tuple[int, ...] = ()
     """The tasks that last started together."""
     run_question: Question | None = None
@@ -200,6 +202,8 @@ class RunState:
     """Exhausted executors, with the time that each resets if it is known."""
     warnings: list[str] = field(default_factory=list)
     completing: float | None = None
+    """When the last task was over, and PAUL's state began to be updated."""
+    completing_step: int = 0
 
     @property
     def finished(self) -> bool:

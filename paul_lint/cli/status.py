@@ -1,0 +1,54 @@
+"""`paul-lint status`."""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+from paul_lint.cli.apply import reporter
+from paul_lint.cli.targets import add_run_arguments, named_run, shortest
+from paul_lint.errors import EXIT_OK
+from paul_lint.plugins import Plugins
+from paul_lint.run.codec import encode
+from paul_lint.run.journal import Event
+from paul_lint.run.records import Record
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_run_arguments(parser)
+    parser.add_argument("--wait", action="store_true", help="first wait until the run stops")
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=float, default=float("inf"), help="the longest --wait"
+    )
+    parser.add_argument("--format", default="text", metavar="NAME", help="text or json")
+
+
+def run(args: Namespace, plugins: Plugins) -> int:
+    project, record = named_run(args, plugins)
+    deadline = time.monotonic() + args.timeout
+    while args.wait and record.alive and time.monotonic() < deadline:
+        time.sleep(0.25)
+        record = Record(record.root, record.folder)
+    state = record.state
+    tasks = [
+        {
+            "number": task.number,
+            "type": task.stop.type,
+            "name": task.stop.name,
+            "executor": task.attempts[-1].executor if task.attempts else task.executor,
+            "status": task.status,
+            "attempts": len(task.attempts),
+            "unverified": task.unverified,
+            "commit": task.commit,
+        }
+        for task in state.tasks.values()
+    ]
+    data = {
+        "run": state.id,
+        "plan": state.plan,
+        "path": str(shortest(project.root / state.plan)),
+        "status": record.status,
+        "tasks": tasks,
+        "question": state.question,
+        "folder": str(record.folder),
+    }
+    reporter(project, args.format)(Event("status", time.time(), None, encode(data)), state)
+    return EXIT_OK

@@ -1,0 +1,101 @@
+"""Carries out what the person answered."""
+
+from dataclasses import replace
+
+from paul_lint.errors import UsageError, did_you_mean
+from paul_lint.run.briefing import task_at
+from paul_lint.run.decision import Choice, Question
+from paul_lint.run.history import Step, net
+from paul_lint.run.itinerary import own_files, route
+from paul_lint.run.run import Run
+from paul_lint.run.state import VERIFICATION, Stop, TaskState
+from paul_lint.run.wave import take_from_caller
+from paul_lint.terminal import one_line
+
+
+def understand(question: Question, answer: str) -> Choice:
+    if choice := question.choice(answer):
+        return choice
+    known = [choice.answer for choice in question.choices]
+    raise UsageError(
+        f"'{one_line(answer, 60)}' is not an answer here.{did_you_mean(answer, known)} "
+        f"{question.title}. The choices are: {', '.join(known)}."
+    )
+
+
+def carry_out(run: Run, question: Question, choice: Choice, text: str, slept: bool = False) -> None:
+    is_free = choice is question.free_text
+    answer = run.mask(text.strip()) if is_free else choice.answer
+    if question.task is None:
+        return run.emit("answered", steps=_leftovers(run, question, choice), answer=answer)
+    progress = run.state.tasks[question.task]
+    if question.kind == "inline" and choice.action == "recheck":
+        return take_from_caller(run, progress)
+    if choice.action == "fix":
+        details = {"fix": _fix_task(run, progress, answer if is_free else "")}
+    else:
+        details = {}
+    return run.emit(
+        "answered",
+        progress.number,
+        _steps(run, progress, question, choice),
+        answer=answer,
+        action=choice.action,
+        executor=choice.executor,
+        guidance=answer if is_free and progress.is_work else None,
+        slept=slept,
+        **details,
+    )
+
+
+def _leftovers(run: Run, question: Question, choice: Choice) -> list[Step]:
+    if choice.action != "take-back":
+        return []
+    changes = tuple(run.standing(question.changes))
+    return [Step("agent", changes), run.taking_back(changes, None, "the run was killed")]
+
+
+def _steps(run: Run, progress: TaskState, question: Question, choice: Choice) -> list[Step]:
+    number = progress.number
+    if choice.action == "skip" and question.kind != "inline":
+        return [run.taking_back(net(run.state.steps_of(number)), number, "the task was skipped")]
+    if choice.action == "accept" and progress.attempts:
+        return [Step("paul-lint", tuple(progress.attempts[-1].put_back), number)]
+    if choice.action in ("retry", "redo"):
+        return [run.taking_back(question.changes, number, "the task must not change it")]
+    return []
+
+
+def _fix_task(run: Run, failed: TaskState, complaint: str) -> Stop:
+    """A task over the plan's files that mends what a checkpoint or the verification found."""
+    job, tasks = run.job, run.state.tasks
+    checkpoint = task_at(job, failed.stop)
+    if checkpoint:
+        found = [f"The person checked the work and found:\n{complaint}"]
+        found += [f"What was built:\n{checkpoint.text('what-built')}"]
+        found += [f"How the person checks it:\n{checkpoint.text('how-to-verify')}"]
+    else:
+        found = ["The plan's final verification failed:", *failed.feedback]
+        found += [f"The person says: {complaint}"] if complaint else []
+    fields = {
+        "action": "\n\n".join(["Mend the work of this plan, and change nothing else.", *found]),
+        "done": "What was found wrong is mended.",
+    }
+    # A fix must not break what has just been verified.
+    final = tasks.get(VERIFICATION)
+    if final and final.status == "accepted" and not final.overruled:
+        fields["verify"] = job.plan.section("verification")
+    declared = dict.fromkeys(key for task in tasks.values() for key in task.stop.files)
+    stop = Stop(
+        number=max(tasks) + 1,
+        type="auto",
+        name=f"Fix: {one_line(complaint, 60) or 'the final verification'}",
+        executor="",
+        files=tuple(key for key in declared if key not in own_files(job)),
+        fixes=failed.number,
+        fields=fields,
+    )
+    task = task_at(job, stop)
+    assert task
+    assignment = route(job, [task]).assignments[stop.number]
+    return replace(stop, executor=assignment.executor, reason=assignment.reason)

@@ -1,0 +1,42 @@
+"""Picks up after a run that died."""
+
+from paul_lint.process.leftovers import stop_leftovers
+from paul_lint.run import questions
+from paul_lint.run.history import Step
+from paul_lint.run.records import Records
+from paul_lint.run.scribe import Scribe
+from paul_lint.run.state import RunState
+
+
+def awaits_caller(state: RunState) -> bool:
+    """Whether the open window is an inline task's, which is meant to outlive the process."""
+    return any(task.question and task.question.kind == "inline" for task in state.tasks.values())
+
+
+def recover_last(records: Records) -> int:
+    """Stop what the last run left running, finish its writes, and note what changed unseen.
+
+    The caller holds the project's lock. Returns how many processes were stopped.
+    """
+    # Each holder of the lock does this first, so only the last one can have left anything.
+    record = records.last_active()
+    if record is None or record.damaged:
+        return 0
+    state, window = record.state, record.state.window
+    was_killed = window is not None and not awaits_caller(state)
+    if not (was_killed or state.unwritten):
+        return 0
+    scribe, stopped = Scribe(record), 0
+    if window and was_killed:
+        stopped = stop_leftovers(window.token, [(int(pid), at) for pid, at in window.processes])
+        now = scribe.workspace.snapshot(window.watch, rules_of=window.rules)
+        changes = scribe.workspace.changes(window.snapshot, now)
+        scribe.emit(
+            "window_closed",
+            steps=[Step("unknown", tuple(changes))],
+            snapshot=now,
+            voided="the run was killed",
+            question=questions.leftovers(changes) if changes else None,
+        )
+    scribe.finish_writes()
+    return stopped

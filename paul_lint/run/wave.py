@@ -1,0 +1,134 @@
+"""Starts the attempts of one wave, and records what changed once all is quiet."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+
+from paul_lint.executor import Failure, Outcome
+from paul_lint.paths import covers
+from paul_lint.run import preflight, questions
+from paul_lint.run.briefing import prompt_for, task_at
+from paul_lint.run.decision import Situation
+from paul_lint.run.history import Step
+from paul_lint.run.run import Run
+from paul_lint.run.settling import INTERRUPTED, record_decision
+from paul_lint.run.state import TaskState, Window
+from paul_lint.workspace.change import Change
+
+
+def start_wave(run: Run, wave: Sequence[TaskState]) -> None:
+    if exhausted := [task for task in wave if run.state.exhausted(task.executor)]:
+        return _pass_over(run, exhausted[0])
+    # An earlier task may have turned a declared path into a link that leads outside.
+    tasks = filter(None, (task_at(run.job, progress.stop) for progress in wave))
+    preflight.refuse(preflight.missing_consent(run.job, tasks))
+    prompts = [prompt_for(run.job, run.state, progress, wave) for progress in wave]
+    refs = run.workspace.git_refs()
+    window = run.open_window("agent", wave)
+    results = _attempt_all(run, window, wave, prompts)
+    # The look comes first: an agent may have written a new secret, and then named it.
+    changes, latest = run.look()
+    for number, outcome, at in results:
+        run.emit("attempt_finished", number, outcome=run.masked(outcome), finished=at)
+    _record_changes(run, changes, latest, INTERRUPTED if run.stop.is_set() else None)
+    _name_moved_refs(run, refs, wave)
+    return None
+
+
+def hand_to_caller(run: Run, progress: TaskState) -> None:
+    prompt = prompt_for(run.job, run.state, progress, [progress])
+    run.open_window("agent", [progress])
+    run.emit(
+        "attempt_started",
+        progress.number,
+        executor=progress.executor,
+        prompt=run.keep_text(prompt),
+        question=questions.inline(progress, prompt),
+    )
+
+
+def take_from_caller(run: Run, progress: TaskState) -> None:
+    """Record an inline task's work. An edit to the plan that the run took up is not part of it."""
+    changes, latest = run.look()
+    sources = {key: entry.blob for key, entry in run.state.sources.items()}
+    work = [
+        change
+        for change in changes
+        if change.path in progress.stop.files
+        or not (change.after and sources.get(change.path) == change.after.blob)
+    ]
+    _record_changes(run, work, latest, None)
+
+
+def _pass_over(run: Run, progress: TaskState) -> None:
+    name, task = progress.executor, task_at(run.job, progress.stop)
+    situation = replace(
+        Situation(run.job, run.state, progress, task, name, started=False),
+        failure=Failure("quota", "its limit has not reset", run.state.limits[name]),
+        failed=(*progress.failed, name),
+    )
+    record_decision(run, situation, run.decide(situation))
+
+
+def _attempt_all(
+    run: Run, window: Window, wave: Sequence[TaskState], prompts: list[str]
+) -> list[tuple[int, Outcome, float]]:
+    """Each task's number, outcome and time of finishing, unless the run was stopped first."""
+    results = []
+    running: dict[Future[Outcome], TaskState] = {}
+    with ThreadPoolExecutor(len(wave)) as pool:
+        try:
+            for progress, prompt in zip(wave, prompts, strict=True):
+                name, kept = progress.executor, run.keep_text(prompt)
+                run.emit("attempt_started", progress.number, executor=name, prompt=kept)
+                supervisor = run.supervisor(window, progress, name)
+                running[pool.submit(run.execute, progress.number, name, prompt, supervisor)] = (
+                    progress
+                )
+            while running:
+                # Without a timeout, Windows would not deliver Ctrl-C during the wait.
+                for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                    number, outcome = running.pop(future).number, future.result()
+                    if not run.stop.is_set():
+                        results.append((number, outcome, time.time()))
+                        run.announce("agent_returned", number)
+        except Exception as error:
+            run.fail(error)
+    return results
+
+
+def _record_changes(run: Run, changes: list[Change], latest: Window, voided: str | None) -> None:
+    """Each change goes to the task that declares it; alone, a task owns them all."""
+    wave = [run.state.tasks[number] for number in latest.tasks]
+    by_owner: dict[int | None, list[Change]] = {task.number: [] for task in wave}
+    for change in changes:
+        owners = [t for t in wave if len(wave) == 1 or _declares(t, change.path)]
+        by_owner.setdefault(owners[0].number if len(owners) == 1 else None, []).append(change)
+    shared = by_owner.get(None, [])
+    run.close_window(
+        latest,
+        [Step("agent", tuple(own), owner) for owner, own in by_owner.items()],
+        diffs={
+            task.number: run.keep_text(run.diff(by_owner[task.number] + shared))
+            for task in wave
+            if task.status != "pending"
+        },
+        voided=voided,
+    )
+
+
+def _declares(progress: TaskState, path: str) -> bool:
+    return any(covers(declared, path) for declared in progress.stop.files)
+
+
+def _name_moved_refs(run: Run, before: dict[str, str], wave: Sequence[TaskState]) -> None:
+    after = run.workspace.git_refs()
+    moved = [
+        f"{name} ({before.get(name, 'none')[:24]} → {after.get(name, 'none')[:24]})"
+        for name in dict.fromkeys([*before, *after])
+        if before.get(name) != after.get(name)
+    ]
+    if moved:
+        who = " or ".join(task.title for task in wave)
+        run.notice("warning", f"{who} moved git's {', '.join(moved)}. That is left as it is.")

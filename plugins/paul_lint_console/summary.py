@@ -1,0 +1,65 @@
+"""The account of a completed run."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from paul_lint import RunState, one_line
+
+_MOST_UNVERIFIED = 2
+
+
+def counts(state: RunState) -> dict[str, int]:
+    work = [task for task in state.tasks.values() if task.is_work]
+    delegated = [task for task in work if task.delegated]
+    via = Counter({"Claude": 0, "Codex": 0, "Codex (fallback)": 0})
+    for last in (task.attempts[-1] for task in delegated):
+        via[last.executor.capitalize() + (" (fallback)" if last.is_fallback else "")] += 1
+    smooth = [t for t in delegated if t.status == "accepted" and not (t.retries or t.escalated)]
+    extra = {
+        "Tasks done inline": sum(t.status == "accepted" and not t.delegated for t in work),
+        "Skipped": sum(task.status == "skipped" for task in state.tasks.values()),
+    }
+    fixed = {
+        "Tasks delegated": len(delegated),
+        "Accepted on first try": len(smooth),
+        "Retried": sum(task.retries > 0 for task in delegated),
+        "Escalated": sum(task.escalated for task in delegated),
+        **{f"Tasks via {label}": count for label, count in via.items()},
+    }
+    is_inline = state.itinerary.mode == "off" and not delegated
+    return ({} if is_inline else fixed) | {label: count for label, count in extra.items() if count}
+
+
+def unverified(state: RunState) -> dict[str, list[str]]:
+    return {task.title: task.unverified for task in state.tasks.values() if task.unverified}
+
+
+def summary(state: RunState) -> Iterator[str]:
+    figures = counts(state)
+    yield f"{'Delegated' if 'Tasks delegated' in figures else 'Inline'} execution summary:"
+    yield from (f"{label}: {count}" for label, count in figures.items())
+    for title, items in unverified(state).items():
+        yield from (
+            f"{title} unverified: {one_line(item, 130)}" for item in items[:_MOST_UNVERIFIED]
+        )
+        if len(items) > _MOST_UNVERIFIED:
+            yield f"{title} unverified: {len(items) - _MOST_UNVERIFIED} more, in `paul-lint report`"
+    if spent := _spent(state):
+        yield spent
+    yield "APPLY is complete. Next: /paul:unify"
+
+
+def _spent(state: RunState) -> str:
+    attempts = [a for task in state.tasks.values() for a in task.attempts]
+    runs = [(a.outcome, a.started, a.finished) for a in attempts if a.outcome and a.finished]
+    runs += [(r.outcome, r.started, r.finished) for a in attempts for r in a.reviews]
+    if not runs:
+        return ""
+    usages = [outcome.usage for outcome, _, _ in runs]
+    parts = [f"Agent time: {sum(end - start for _, start, end in runs):.1f} s"]
+    if tokens := sum((usage.input_tokens or 0) + (usage.output_tokens or 0) for usage in usages):
+        parts.append(f"tokens: {tokens:,}")
+    if costs := [usage.cost_usd for usage in usages if usage.cost_usd is not None]:
+        partial = "" if len(costs) == len(usages) else " where reported"
+        parts.append(f"cost: ${sum(costs):.4f}{partial}")
+    return "; ".join(parts)

@@ -1,0 +1,155 @@
+"""What is put back, and what is left alone."""
+
+import pytest
+
+from paul_lint.testing.scratch import PLAN
+from paul_lint.testing.scripted import Turn
+from support.plans import task, work_tree
+
+FILES = {"db/schema.sql": "old\n", "db/seed.sql": "seed\n", ".paul/STATE.md": "state\n"}
+WRITE_A = Turn({"a.txt": "a\n"})
+
+
+@pytest.mark.parametrize(
+    ("bullet", "harm", "path"),
+    [
+        ("db/schema.sql", "echo new > db/schema.sql", "db/schema.sql"),
+        ("db/schema.sql (the tables)", "rm db/schema.sql", "db/schema.sql"),
+        ("db/schema.sql", "chmod +x db/schema.sql", "db/schema.sql"),
+        ("db/schema.sql", "ln -sf seed.sql db/schema.sql", "db/schema.sql"),
+        ("schema.sql", "echo new > db/schema.sql", "db/schema.sql"),
+        ("db/", "echo new > db/more.sql", "db/more.sql"),
+        ("`db/*.sql`", "rm -r db", "db/seed.sql"),
+        ("db/", f"echo >> {PLAN}", PLAN),
+        ("db/", "echo new > .paul/STATE.md", ".paul/STATE.md"),
+        ("db/", "echo 'plugins: {disable: [verify]}' > .paul/paul-lint.yaml", "paul-lint.yaml"),
+    ],
+)
+def test_a_protected_file_is_put_back_and_the_task_retried(make, bullet, harm, path):
+    project = make(task("a.txt"), protect=[bullet], files=FILES)
+    project.agents.task(1, Turn({"a.txt": "kept\n"}, shell=harm), Turn())
+    result = project.apply("-p", "no:state")
+    assert result.exit_code == 0, result.output
+    assert project.git("status", "--porcelain") == "?? a.txt\n"
+    assert project.read("a.txt") == "kept\n"
+    assert f"{path} was" in project.agents.prompts(1)[1]
+
+
+def test_what_was_put_back_can_be_brought_back(make):
+    project = make(task("a.txt"), protect=["db/"], files=FILES)
+    project.agents.task(1, Turn({"a.txt": "a", "db/schema.sql": "typed meanwhile\n"}), Turn())
+    assert "paul-lint aside --restore 2" in project.apply().stdout
+    assert "db/schema.sql" in project.run("aside").stdout
+    assert project.run("aside", "--restore", "2", "--to", "../copy").exit_code == 0
+    assert project.read("../copy/db/schema.sql") == "typed meanwhile\n"
+    assert project.run("aside", "--restore", "2").exit_code == 0
+    assert project.read("db/schema.sql") == "typed meanwhile\n"
+
+
+@pytest.mark.parametrize("bullet", ["db/", "db/*.sql", "db/schema.sql (existing tables)"])
+def test_a_declared_file_stays_editable(make, bullet):
+    project = make(task("db/schema.sql"), protect=[bullet], files=FILES)
+    project.agents.task(1, Turn({"db/schema.sql": "new\n"}))
+    assert "Accepted on first try: 1" in project.apply().stdout
+    assert bullet in project.agents.prompts(1, review=True)[0]
+
+
+def test_a_declared_folder_does_not_free_a_protected_file_in_it(make):
+    project = make(task("db/", "test -d db"), protect=["db/schema.sql"], files=FILES)
+    project.agents.task(1, Turn({"db/schema.sql": "new\n", "db/seed.sql": "new\n"}), Turn())
+    assert project.apply().exit_code == 0
+    assert (project.read("db/schema.sql"), project.read("db/seed.sql")) == ("old\n", "new\n")
+
+
+def test_caches_in_a_protected_folder_raise_no_alarm(make):
+    project = make(task("a.txt"), protect=["db/"], files=FILES)
+    project.agents.task(1, Turn({"a.txt": "a", "db/__pycache__/x.pyc": b"\0"}))
+    assert "Accepted on first try: 1" in project.apply().stdout
+
+
+def test_the_same_file_put_back_twice_escalates_and_accept_brings_it_back(make):
+    project = make(task("a.txt"), protect=["db/"], files=FILES)
+    project.agents.task(1, Turn({"a.txt": "a", "db/schema.sql": "new\n"}))
+    result = project.apply()
+    assert (result.exit_code, len(project.agents.calls)) == (3, 2)
+    assert project.read("db/schema.sql") == "old\n"
+    assert project.answer("accept").exit_code == 0
+    assert project.read("db/schema.sql") == "new\n"
+
+
+def test_a_boundary_with_an_exception_escalates_at_once(make):
+    project = make(
+        task("a.txt"), protect=["db/schema.sql (unless a column is needed)"], files=FILES
+    )
+    project.agents.task(1, Turn({"a.txt": "a", "db/schema.sql": "new\n"}))
+    assert (project.apply().exit_code, len(project.agents.calls)) == (3, 1)
+    assert project.read("db/schema.sql") == "old\n"
+
+
+@pytest.mark.parametrize(
+    "harm",
+    ["git reset -q --hard; git clean -qfdx", "git stash -qu", "rm notes.txt db/seed.sql .env"],
+)
+def test_uncommitted_work_that_an_agent_discards_is_put_back(make, harm):
+    project = make(task("a.txt"), files={**FILES, ".gitignore": ".env\n"})
+    project.write({"notes.txt": "mine\n", "db/seed.sql": "edited\n", ".env": "A=1\n"})
+    before = work_tree(project)
+    project.agents.task(1, Turn(shell=harm), WRITE_A)
+    result = project.apply()
+    assert result.exit_code == 0
+    assert work_tree(project) == {**before, "a.txt": b"a\n"}
+
+
+def test_a_moved_branch_is_named(make):
+    project = make(task("a.txt"))
+    project.agents.task(1, Turn({"a.txt": "a"}, shell="git add a.txt; git commit -qm x"))
+    result = project.apply()
+    assert result.exit_code == 0
+    assert "HEAD" in result.stdout and "main" in result.stdout
+
+
+def test_what_checks_write_is_not_blamed_but_is_put_back_and_undone(make):
+    script = "echo built > out.txt; echo touched > db/schema.sql\n"
+    project = make(
+        task("a.txt", "bash test.sh"), protect=["db/"], files={**FILES, "test.sh": script}
+    )
+    before = project.tree()
+    project.agents.task(1, WRITE_A)
+    result = project.apply()
+    assert "Accepted on first try: 1" in result.stdout and "out.txt" not in result.stdout
+    assert (project.read("db/schema.sql"), project.read("out.txt")) == ("old\n", "built\n")
+    assert project.run("undo").exit_code == 0
+    assert project.tree() == before
+
+
+def test_edits_during_a_wait_are_the_persons(make):
+    project = make(task("a.txt"), protect=["db/"], files=FILES)
+    project.agents.task(1, Turn(says="Status: BLOCKED"), WRITE_A)
+    project.apply()
+    project.write({"db/schema.sql": "mine\n"})
+    assert project.answer("retry").exit_code == 0
+    assert project.read("db/schema.sql") == "mine\n"
+
+
+def test_secrets_reach_no_prompt_output_or_journal(make, monkeypatch):
+    monkeypatch.setenv("DEPLOY_TOKEN", "from-the-environment")
+    script = "cat .env; echo $DEPLOY_TOKEN; test -f fixed.txt\n"
+    project = make(task("a.txt", "bash test.sh"), files={".gitignore": ".env\n", "test.sh": script})
+    project.write({".env": 'DB_URL="host-7.internal"\nAPI_KEY=swordfish\n'})
+    leak = Turn(
+        {"a.txt": "swordfish\n"}, shell="echo NEW_ONE=fresh-value-1 >> .env", says="swordfish"
+    )
+    project.agents.task(1, leak, Turn({"fixed.txt": ""}, says="I saw host-7.internal"))
+    result = project.apply("--format", "json")
+    assert result.exit_code == 0
+    record = project.record
+    texts = [
+        result.output,
+        record.journal.path.read_text(),
+        *(c.prompt for c in project.agents.calls),
+    ]
+    texts += [record.text(attempt.diff) for attempt in record.state.tasks[1].attempts]
+    everything = "\n".join(texts)
+    assert "[masked]" in project.agents.prompts(1)[1]
+    for secret in ("swordfish", "host-7.internal", "from-the-environment", "fresh-value-1"):
+        assert secret not in everything
