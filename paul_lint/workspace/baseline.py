@@ -100,7 +100,7 @@ def found_baseline(store: Store, repository: Repository, name: str) -> Founding 
             written = os.fstat(source.fileno()).st_mtime_ns
     except FileNotFoundError:
         return None
-    os.utime(index, ns=(written, written))
+    _postdate(index)
     Path(f"{index}.lock").unlink(missing_ok=True)
     for shared in repository.git_dir.glob("sharedindex.*"):
         store.write(store.git_dir / shared.name, shared.read_bytes())
@@ -120,14 +120,18 @@ def found_baseline(store: Store, repository: Repository, name: str) -> Founding 
         census = _Census(store, repository, listing.stdout, written)
         stale = set(decode_all(finish_git(staleness).stdout))
     converted = census.mend(bare, stale)
-    # Young files are looked at directly, so git need not read any to be sure.
-    os.utime(index, (_FAR_FUTURE, _FAR_FUTURE))
+    _postdate(index)
     baseline = Baseline(
         name, bare.prefix, settings, census.usual_mode, census.modes, converted, census.submodules
     )
     store.write(store.git_dir / f"{name}.json", json.dumps(asdict(baseline)).encode())
     direct = {path: baseline.entry(path, blob) for path, blob in census.direct.items()}
     return Founding(baseline, direct, census.folder_modes())
+
+
+def _postdate(index: Path) -> None:
+    """Git reads every file that is as young as its index. Those are looked at directly instead."""
+    os.utime(index, (_FAR_FUTURE, _FAR_FUTURE))
 
 
 class _Census:
