@@ -79,8 +79,8 @@ class Plugins:
                     manager.register(plugin, name)
             manager.check_pending()
         except pluggy.PluginValidationError as error:
-            name = manager.get_name(error.plugin)
-            raise UsageError(f"Plugin '{name}' does not fit the hooks: {error}") from error
+            misfit = manager.get_name(error.plugin)
+            raise UsageError(f"Plugin '{misfit}' does not fit the hooks: {error}") from error
         return manager
 
 

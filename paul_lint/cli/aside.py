@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,11 @@ def run(args: Namespace, plugins: Plugins) -> int:
     if args.restore is None:
         if args.to or args.file:
             raise UsageError("--to and --file go with --restore N.")
-        _list(named_run(args, plugins)[1], everything=args.all, as_json=args.format == "json")
+        record = named_run(args, plugins)[1]
+        # What a killed run's agent replaced is known only once the run has been tidied.
+        is_untidy = record.state.window and not record.alive
+        with locked_run(args, plugins) if is_untidy else nullcontext(record) as tidy:
+            _list(tidy, everything=args.all, as_json=args.format == "json")
         return EXIT_OK
     with locked_run(args, plugins) as record:
         if not 1 <= args.restore <= len(record.state.history):

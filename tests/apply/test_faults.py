@@ -19,7 +19,7 @@ from support.plans import HUMAN_VERIFY, project_with, task
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 # Every point takes some minutes, so that is for CI and for PAUL_LINT_TEST_THOROUGH=1.
-STRIDE = 1 if os.environ.get("CI") or os.environ.get("PAUL_LINT_TEST_THOROUGH") else 13
+STRIDE = 1 if os.environ.get("CI") or os.environ.get("PAUL_LINT_TEST_THOROUGH") else 29
 SHARDS = 4
 SURVIVED = 77
 WRITES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.symlink", "os.link"}
@@ -43,7 +43,7 @@ PLAN ──▶ APPLY ──▶ UNIFY
 class Agents:
     """Acts on the prompt alone, so that it does the same after any crash.
 
-    Tasks 1 and 2 share a wave. Task 1 first crosses nothing but fails its check, task 2 meets a
+    Tasks 1 and 2 share a wave. Task 1 first fails its check, task 2 meets a
     rate limit halfway, and task 4 first edits a protected file.
     """
 
@@ -54,7 +54,7 @@ class Agents:
         if request.schema:
             return verdict("pass").play(request)
         if number == 1:
-            turn = Turn(shell=f"echo {'right' if 'wrong' in request.prompt else 'wrong'} >> a.txt")
+            turn = Turn(shell=f"echo {'two' if '> two' in request.prompt else 'one'} >> a.txt")
         elif number == 2 and executor.name == "claude":
             turn = Turn({"b.txt": "half"}, fails="rate_limit")
         elif number == 2:
@@ -75,7 +75,7 @@ def template(folder):
     )
     files = {
         "db.sql": "old\n",
-        "wanted.txt": "wrong\nright\n",
+        "wanted.txt": "one\ntwo\n",
         "test.sh": "echo built > out.txt\n",
         ".paul/STATE.md": STATE,
         ".paul/paul.toml": '[loop]\nposition = "PLAN"\nplan = "01-01"\n',
@@ -121,7 +121,7 @@ def in_a_child(project, point, fault):
         def audit(event, args):
             is_path = args and isinstance(args[0], str | bytes | Path)
             opens = event == "open" and is_path and args[2] & (os.O_WRONLY | os.O_RDWR)
-            is_ours = is_path and "pyc" not in str(args[0]) and args[0] != os.devnull
+            is_ours = is_path and ".pyc" not in str(args[0]) and args[0] != os.devnull
             if (opens or event in WRITES) and is_ours and not reached and next(writes) == point:
                 reached.append(event)
                 fault(args[0] if opens else None)
