@@ -59,8 +59,13 @@ def start_git(
     env: Mapping[str, str] | None = None,
     stdin: int | IO[bytes] = subprocess.PIPE,
     stdout: int | IO[bytes] = subprocess.PIPE,
+    foreground: bool = False,
 ) -> "subprocess.Popen[bytes]":
-    """Start git with its streams piped. `env` adds to the cleaned environment."""
+    """Start git with its streams piped. `env` adds to the cleaned environment.
+
+    Unless in the `foreground`, it is out of Ctrl-C's reach, so that a clean-up can finish.
+    """
+    new_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     try:
         return subprocess.Popen(
             ("git", *args),
@@ -69,6 +74,8 @@ def start_git(
             stdin=stdin,
             stdout=stdout,
             stderr=subprocess.PIPE,
+            process_group=None if foreground or new_group else 0,
+            creationflags=0 if foreground else new_group,
         )
     except OSError as error:
         if shutil.which("git") is None:
@@ -82,7 +89,8 @@ def finish_git(
     """Wait for git's end. With `check`, a failure is an error that quotes git's own message."""
     with process:
         stdout, stderr = process.communicate(stdin)
-    if check and process.returncode:
+    # The silence of a git that was killed is no answer.
+    if process.returncode < 0 or (check and process.returncode):
         said = stderr.decode(errors="replace").strip() or f"exit status {process.returncode}"
         raise PaulError(f"git failed: {said}")
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
@@ -94,6 +102,10 @@ def git(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     check: bool = True,
+    foreground: bool = False,
 ) -> "subprocess.CompletedProcess[bytes]":
-    """Run git to its end. It raises PaulError when git is missing or, with `check`, fails."""
-    return finish_git(start_git(cwd, *args, env=env), stdin, check=check)
+    """Run git to its end. It raises PaulError when git is missing or, with `check`, fails.
+
+    `foreground` is for a command that may need the terminal, as a hook or a signing key does.
+    """
+    return finish_git(start_git(cwd, *args, env=env, foreground=foreground), stdin, check=check)

@@ -88,16 +88,17 @@ class Repository:
             name = ref.removeprefix("refs/heads/")
             if ref == "refs/stash":
                 depth = read_if_there(self.common_dir / "logs" / ref).count(b"\n")
-                refs["stash"] = f"{commit} ({depth})"
+                refs["stash"] = f"{commit[:10]}, {depth} deep"
             else:
-                refs[ref if name in ("HEAD", "stash", "index") else name] = commit
+                refs[ref if name in ("HEAD", "stash", "index") else name] = commit[:10]
             if line.startswith("*"):
-                head, refs["HEAD"] = commit, f"{commit} ({name})"
+                head, refs["HEAD"] = commit, f"{commit[:10]} on {name}"
         if not head:
             head = self._head()
-            refs["HEAD"] = head or os.fsdecode(self._ask("symbolic-ref", "-q", "HEAD")).strip()
+            unborn = b"" if head else self._ask("symbolic-ref", "-q", "--short", "HEAD")
+            refs["HEAD"] = head[:10] or f"unborn {os.fsdecode(unborn).strip()}"
         staged = repr(sorted(self.staging(head).staged.items()))
-        return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:16]}
+        return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:10]}
 
     def _head(self) -> str:
         return self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()

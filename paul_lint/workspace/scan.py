@@ -303,9 +303,6 @@ class Scan:
 
     def _finish(self) -> None:
         self._note_folders(self._disk.folders.items())
-        for path in self._fixed.files if self._fixed else ():
-            with suppress(PermissionError):
-                self._disk.has_folder(parent(path))
         for path, sighting in () if self._fixed else self._new.files.items():
             entry = sighting.now
             if entry and entry.kind == "file" and path.rpartition("/")[2] == ".gitignore":

@@ -32,7 +32,8 @@ SHAPES = {
     rf"printf 'x\0\n\0' > b.txt; {COMMIT}",
     "assume-unchanged": "git update-index --assume-unchanged a.txt b.txt; echo TWO > b.txt",
     "skip-worktree": "git update-index --skip-worktree a.txt b.txt; echo TWO > b.txt",
-    "sparse-index": f"mkdir new; echo k > new/k; {COMMIT}; git sparse-checkout set --sparse-index src",
+    "sparse-index": f"mkdir new; echo k > new/k; {COMMIT};"
+    "git sparse-checkout set --sparse-index src",
     "split-index": "git update-index --split-index; echo x >> b.txt; git add b.txt",
     "index-version-4": "git update-index --index-version 4 --untracked-cache; git status -s",
     "intent-to-add": "echo soon > soon.txt; : > empty.txt; git add -N soon.txt empty.txt",
@@ -75,7 +76,8 @@ AGENTS = {
     "remove-all": "find . -mindepth 1 -delete",
 }
 NESTED = {
-    "submodule": f"{OTHER}; git -c protocol.file.allow=always submodule add -q ../other lib; {COMMIT}",
+    "submodule": f"{OTHER}; git -c protocol.file.allow=always submodule add -q ../other lib;"
+    + COMMIT,
     "untracked": f"{OTHER}; mv ../other lib",
     "ignored": f"{OTHER}; mv ../other lib; echo lib/ >> .gitignore; {COMMIT}",
     "inside-no-git": f"{OTHER}; mv ../other lib; rm -rf .git",
