@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paul_lint.terminal import printable
+
 
 @dataclass(frozen=True)
 class Command:
@@ -30,7 +32,7 @@ class Completed:
 
     def describe(self) -> str:
         """How it ended and the last that it said, for a message about a failure."""
-        said = (self.stderr.strip() or self.stdout.strip())[-500:]
+        said = printable((self.stderr.strip() or self.stdout.strip())[-500:]).strip()
         if not self.started:
             return said
         ending = "stopped" if self.exit_code is None else f"exit code {self.exit_code}"

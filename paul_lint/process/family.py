@@ -33,7 +33,9 @@ def find_family(
     children = defaultdict(list)
     for pid in _process_ids({*skip, os.getpid()}):
         with contextlib.suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
+            # Judged now, not at the end: one that forks and exits meanwhile calls for a new search.
+            if (process := psutil.Process(pid)).status() == psutil.STATUS_ZOMBIE:
+                continue
             children[process.ppid()].append(process)
             if _session(pid) in sessions or marked(_environment(process)):
                 found.add(process)
@@ -43,7 +45,7 @@ def find_family(
     family = list(found - spared)
     for process in family:
         family += children.pop(process.pid, ())
-    return {process for process in family if _alive(process)} - spared
+    return set(family) - spared
 
 
 def stop_family(find: Callable[[Iterable[psutil.Process]], set[psutil.Process]]) -> int:
@@ -87,11 +89,12 @@ def _environment(process: psutil.Process) -> Mapping[str, str]:
 def _signal(
     processes: Iterable[psutil.Process], send: Callable[[psutil.Process], None]
 ) -> set[psutil.Process]:
-    """psutil checks each identity first, so a reused process id is never signalled."""
+    """Return all but those of another user. psutil never signals a reused process id."""
     reached = set()
     for process in processes:
-        with contextlib.suppress(psutil.Error):
-            send(process)
+        with contextlib.suppress(psutil.AccessDenied):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                send(process)
             reached.add(process)
     return reached
 

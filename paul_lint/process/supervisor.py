@@ -1,8 +1,10 @@
 """Runs programs under a deadline, and leaves nothing of them running."""
 
 import contextlib
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +21,7 @@ _DRAIN_SECONDS = 1.0
 _DRAIN_CHUNKS = 1000
 _STOP_CHECK_SECONDS = 0.05
 _CENSUS_SECONDS = 1.0
+_REPORTS_A_SECOND = 50
 
 
 class Supervisor:
@@ -47,11 +50,15 @@ class Supervisor:
         self._on_activity = on_activity
         self._on_start = on_start
         self._reported = ""
+        self._report_times = deque([-math.inf] * _REPORTS_A_SECOND, _REPORTS_A_SECOND)
 
     def report(self, activity: str) -> None:
-        """Say what the agent is doing now."""
-        if self._on_activity and activity != self._reported:
+        """Say what the agent is doing now. Repeats are dropped, and so is most of a flood."""
+        if not self._on_activity or activity == self._reported:
+            return
+        if (now := time.monotonic()) - self._report_times[0] >= 1:
             self._reported = activity
+            self._report_times.append(now)
             if line := one_line(activity):
                 self._on_activity(line)
 
@@ -120,12 +127,13 @@ class Supervisor:
         while "exit" in output.open and not self.stop.is_set():
             now = time.monotonic()
             leave_by = (leave_by or now + LINGER_SECONDS) if finished() else None
-            if now >= min(deadline, leave_by or deadline):
+            # A program that has ended is not late, even if we were suspended or slow to read.
+            if now >= min(deadline, leave_by or deadline) and child.process.returncode is None:
                 return leave_by is None
             if now >= census:
                 child.note_descendants()
                 census = now + _CENSUS_SECONDS
-            if event := child.next(min(deadline - now, _STOP_CHECK_SECONDS)):
+            if event := child.next(_STOP_CHECK_SECONDS):
                 output.take(*event)
         return False
 
