@@ -42,11 +42,12 @@ def _guarded_spellings(folder: Path) -> list[Path]:
         for door in (own, *own.glob("*"), *own.glob("skills/*")):
             if real.is_relative_to(behind := os.path.realpath(door)):
                 spellings += [real, door / real.relative_to(behind)]
-    return sorted(set(spellings))
+    # No escape keeps these from matching other folders too.
+    return sorted({path for path in spellings if not re.search(r"[*?\\]", path.as_posix())})
 
 
 def _pattern(folder: Path) -> str:
     """A rule's path is a gitignore pattern, absolute after `//`, with `C:` written as `c`."""
     drive = [folder.drive[0].lower()] if folder.drive else []
-    names = (re.sub(r"[*?\[]", r"[\g<0>]", name) for name in folder.parts[1:])
+    names = (re.sub(r"[\[\]]", r"\\\g<0>", name) for name in folder.parts[1:])
     return "//" + "/".join((*drive, *names, "**"))

@@ -93,7 +93,7 @@ def test_a_write_outside_is_refused_and_reported(agents, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "folder", ["notes", ".claude/paul-framework", ".claude/a [b] (c) it's ż*", ".claude/new/deep"]
+    "folder", ["notes", ".claude/paul-framework", ".claude/a [b] (c) it's ż", ".claude/new/deep"]
 )
 def test_an_allowed_folder_opens_and_nothing_beside_it(agents, tmp_path, folder):
     allowed = agents.home / folder
@@ -121,6 +121,13 @@ def test_an_allowed_folder_opens_through_a_link(agents, tmp_path, linked):
     agents.model.on("TASK", write(spelt / "a.md"), write(spelt.resolve() / "b.md"))
     outcome = execute(Claude(), make_request(tmp_path, outside=(spelt.resolve(),)))
     assert sorted(path.name for path in spelt.iterdir()) == ["a.md", "b.md"], outcome
+
+
+def test_a_wildcard_in_a_folders_name_opens_no_other_folder(agents, tmp_path):
+    other = agents.home / ".claude" / "commands" / "a.md"
+    agents.model.on("TASK", write(other))
+    outcome = execute(Claude(), make_request(tmp_path, outside=(agents.home / ".claude" / "*",)))
+    assert outcome.denied and not other.exists()
 
 
 def test_a_review_reads_an_allowed_folder_but_cannot_write_there(agents, tmp_path):
