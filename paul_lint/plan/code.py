@@ -7,6 +7,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 
+def with_line_feeds(text: str) -> str:
+    """A file whose lines end in CR alone gets LF instead, which moves no offset."""
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
 def within(spans: Sequence[tuple[int, int]], offset: int) -> bool:
     """Whether one of `spans`, which are in order and do not overlap, holds `offset`."""
     index = bisect_right(spans, (offset, float("inf")))

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from paul_lint.plan.code import InlineCode, within
+from paul_lint.plan.code import InlineCode, with_line_feeds, within
 
 
 class Span(NamedTuple):
@@ -212,8 +212,8 @@ class Plan:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *(match.end() for match in re.finditer("\n", with_line_feeds(self.text)))]
 
     @cached_property
     def _inline_code(self) -> InlineCode:
-        return InlineCode(self.text)
+        return InlineCode(with_line_feeds(self.text))

@@ -1,13 +1,26 @@
-"""Bytes to `Plan`. A first cut for well-formed plans, until the grammars land."""
+"""Bytes to `Plan`. No input makes this raise: what is wrong with it becomes a `Problem`."""
 
 from __future__ import annotations
 
-import re
-import textwrap
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from paul_lint.errors import PaulError
-from paul_lint.plan.model import Boundary, Criterion, Field, FileRef, Option, Plan, Span, Task, Text
+from paul_lint.plan.boundaries import read_boundaries
+from paul_lint.plan.code import InlineCode, with_line_feeds
+from paul_lint.plan.criteria import Citations, read_criteria
+from paul_lint.plan.files import read_references
+from paul_lint.plan.frontmatter import read_frontmatter
+from paul_lint.plan.leftovers import find_conflicts, find_open_comments, find_tool_tags
+from paul_lint.plan.model import NOWHERE, Field, Plan, Problem, Span, Task, Text, Variant
+from paul_lint.plan.parser import Node
+from paul_lint.plan.quoting import find_quoting
+from paul_lint.plan.recovery import parse_structure
+from paul_lint.plan.settings import read_delegation, read_depends_on, read_files_modified
+from paul_lint.plan.tags import TOP, find_tags, vocabulary
+from paul_lint.plan.tasks import TaskReader
+from paul_lint.plan.text import blanked, body, joined, piece
 
 MAX_PLAN_BYTES = 4 * 1024 * 1024
 
@@ -15,64 +28,137 @@ MAX_PLAN_BYTES = 4 * 1024 * 1024
 def read_plan(path: Path) -> Plan:
     try:
         with open(path, "rb") as file:
-            return parse_plan(file.read(MAX_PLAN_BYTES + 1), path)
+            # Asking for the whole limit at once would allocate it for every small plan.
+            expected = min(os.fstat(file.fileno()).st_size, MAX_PLAN_BYTES) + 1
+            raw = file.read(expected)
+            if len(raw) == expected:
+                raw += file.read(MAX_PLAN_BYTES + 1 - expected)
     except OSError as error:
-        raise PaulError(f"Cannot read {path}: {error.strerror}.") from error
+        raise PaulError(f"Cannot read {path}: {error.strerror or error}.") from error
+    return parse_plan(raw, path)
 
 
 def parse_plan(raw: bytes | str, path: Path = Path("PLAN.md")) -> Plan:
-    import yaml
+    if isinstance(raw, str):
+        raw = raw.encode("utf-8", "replace")
+    if len(raw) > MAX_PLAN_BYTES:
+        message = f"The plan is over {MAX_PLAN_BYTES >> 20} MB, so it was not read. Split it."
+        problem = Problem("too-large", message, NOWHERE)
+        return Plan(path, raw, "", (), {}, (), (), (), "off", (), (), (), (), (problem,))
+    saved = raw.decode("utf-8-sig", "replace")
+    text = with_line_feeds(saved)
+    head = read_frontmatter(text)
+    inline_code = InlineCode(text)
+    quoting = find_quoting(text, head.end, find_tags(text, head.end, inline_code), inline_code)
+    nodes, slips = parse_structure(text, head.end, quoting.tags)
+    problems = [
+        *head.problems,
+        *slips,
+        *find_open_comments(text, quoting.unclosed_comments),
+        *find_tool_tags(text, quoting.tags),
+        *find_conflicts(text, quoting.fences),
+    ]
+    plain = blanked(text, quoting.comments) if quoting.comments else text
 
-    raw = raw.encode() if isinstance(raw, str) else raw
-    text = raw.decode("utf-8-sig", "replace")
-
-    def find(pattern, span=Span(0, len(text))):
-        return list(re.compile(pattern, re.S | re.M).finditer(text, *span))
-
-    def body(m, group):
-        value = textwrap.dedent(m[group].replace("\r\n", "\n")).strip()
-        return Text(value, Span(*m.span(group)))
-
-    def children(span):
-        return {m[1]: body(m, 2) for m in find(r"<([a-z_-]+)>(.*?)</\1>", span)}
-
-    def refs(span):
-        return tuple(FileRef(m[0], Span(*m.span())) for m in find(r"[^\s,`]*[./][^\s,`]+", span))
-
-    fields = []
-    if head := re.match(r"---\r?\n(.*?)^---", text, re.S | re.M):
-        def at(node):
-            return Span(head.start(1) + node.start_mark.index, head.start(1) + node.end_mark.index)
-        try:
-            for k, v in yaml.compose(head[1]).value:
-                value = Text(v.value, at(v)) if isinstance(v.value, str) else tuple(
-                    Text(str(i.value), at(i)) for i in v.value if not isinstance(i, tuple))
-                fields.append(Field(Text(k.value, at(k)), value, Span(at(k)[0], at(v)[1]), at(v)))
-        except Exception:
-            pass
-    values = {f.key.value: f.value for f in fields}
-    sections = children(Span(0, len(text)))
-    tasks = []
-    for n, m in enumerate(find(r'(<task type="([^"]*)"[^>]*>)(.*?)</task>'), 1):
-        kids = children(m.span(3))
-        title = next((kids[k].value for k in ("name", "what-built", "decision", "action") if k in kids), "Task")
-        tasks.append(Task(
-            n, m[2], re.sub(r"^Task \d+: *", "", title), kids,
-            refs(kids["files"].span) if "files" in kids else (),
-            tuple(Text(c[0], Span(*c.span())) for c in find(r"AC-\d+", kids["done"].span)) if "done" in kids else (),
-            tuple(Option(o[1], o[2], "", "", Span(*o.span())) for o in find(r'<option id="(.*?)">.*?<name>(.*?)</name>', m.span())),
-            Span(*m.span()), Span(*m.span(1)), {"type": body(m, 2)}))
-    criteria = tuple(Criterion(m[1], m[2].strip(), Span(*m.span())) for m in find(r"^## (AC-\d+):?(.*?)(?=^## |</acc)"))
-    boundaries = tuple(
-        Boundary(m[1], Span(*m.span(1)), refs(m.span(2)), m[3].strip(" ()"), "unless" in m[3])
-        for b in find(r"## DO NOT CHANGE.*?(?=##|</boundaries>)")
-        for m in find(r"^- (((?:[^\s]*[./][^\s]+ ?)*)([^\r\n]*))", b.span()))
-    def listed(key):
-        return values[key] if type(values.get(key)) is tuple else ()
-    delegation = values.get("delegation")
+    places, repeated, task_nodes = _sort_out(nodes)
+    has_tags = bool(task_nodes) or not vocabulary().children[TOP].isdisjoint(places)
+    places = _stand_ins(plain, head.end, nodes, quoting.fences) | places
+    criteria = [c for at in places.get("acceptance_criteria", ()) for c in read_criteria(plain, at)]
+    reader = TaskReader(text, plain, Citations(criteria), problems)
+    tasks = tuple([reader.read(number, node) for number, node in enumerate(task_nodes, 1)])
+    boundaries = [
+        b for at in places.get("boundaries", ()) for b in read_boundaries(plain, at, problems)
+    ]
+    references = [
+        ref
+        for at in places.get("context", ())
+        for ref in read_references(plain, at, quoting.fences)
+    ]
+    fields = {field.key.value.lower(): field for field in head.fields}
+    delegation = read_delegation(text, fields.get("delegation"), problems)
+    files_modified = read_files_modified(text, fields.get("files_modified"), problems)
+    sections = {
+        tag: joined([body(text, plain, *at) for at in each]) for tag, each in places.items()
+    }
     return Plan(
-        path, raw, text, tuple(fields), sections, tuple(tasks), criteria, boundaries,
-        delegation.value.lower() if isinstance(delegation, Text) else "off", listed("depends_on"),
-        tuple(FileRef(*t) for t in listed("files_modified")),
-        tuple(FileRef(m[1], Span(*m.span(1))) for m in find(r"^@(\S+)")), (), (),
-        frontmatter_state="valid" if head else "absent")
+        path=path,
+        raw=raw,
+        text=saved,
+        frontmatter=tuple(head.fields),
+        sections=sections,
+        tasks=tasks,
+        criteria=tuple(criteria),
+        boundaries=tuple(boundaries),
+        delegation=delegation,
+        depends_on=read_depends_on(fields.get("depends_on")),
+        files_modified=tuple(files_modified),
+        references=tuple(references),
+        comments=tuple(piece(text, at.start + 4, at.end - 3) for at in quoting.comments),
+        problems=tuple(sorted(problems, key=lambda problem: problem.span)),
+        variant=_variant(path, fields, sections, tasks) if has_tags else "markdown",
+        frontmatter_state=head.state,
+        frontmatter_span=head.span,
+        repeated=tuple(repeated),
+        fences=tuple(quoting.fences),
+    )
+
+
+def _sort_out(nodes: Sequence[Node]) -> tuple[dict[str, list[Span]], list[Text], list[Node]]:
+    """Where each section's bodies are, the sections that occur again, and the tasks."""
+    places: dict[str, list[Span]] = {}
+    repeated: list[Text] = []
+    tasks: list[Node] = []
+    for node in _flattened(nodes):
+        tag = node.children[0]
+        if node.rule in ("task", "feature"):
+            tasks.append(node)
+        elif node.rule == "misplaced" and tasks and tag.name not in vocabulary().children[TOP]:
+            tasks[-1].children.insert(-1, node)
+        else:
+            if tag.name in places and node.rule != "extra":
+                repeated.append(Text(tag.name, tag.span))
+            places.setdefault(tag.name, []).append(Span(tag.end, node.children[-1][1]))
+    return places, repeated, tasks
+
+
+def _flattened(nodes: Sequence[Node]) -> Iterator[Node]:
+    """The top-level nodes, with the tasks and the sections that have strayed among them."""
+    for node in nodes:
+        yield node
+        if node.rule == "tasks":
+            yield from _flattened([n for n in node.children[1:-1] if n.rule != "extra"])
+        elif node.rule in ("task", "feature"):
+            yield from [n for n in node.children[1:-1] if n.rule == "misplaced"]
+
+
+def _stand_ins(
+    text: str, offset: int, nodes: Sequence[Node], fences: Sequence[Span]
+) -> dict[str, list[Span]]:
+    """The sections that Markdown headings make, in the text between the plan's tags."""
+    places: dict[str, list[Span]] = {}
+    taken = [(n.children[0].start, n.children[-1][2]) for n in nodes if n.rule != "extra"]
+    for start, end in [*taken, (len(text), len(text))]:
+        if start - offset > 8 and not text[offset:start].isspace():
+            from paul_lint.plan.headings import find_sections
+
+            for name, span in find_sections(text, Span(offset, start), fences):
+                if name == "boundaries" or name not in places:
+                    places.setdefault(name, []).append(span)
+        offset = end
+    return places
+
+
+def _variant(
+    path: Path, fields: Mapping[str, Field], sections: Mapping[str, Text], tasks: Sequence[Task]
+) -> Variant:
+    def word(key: str) -> str:
+        value = fields[key].value if key in fields else None
+        return value.value.lower() if isinstance(value, Text) else ""
+
+    if any(task.is_feature for task in tasks) or (
+        "tdd" in (word("plan_type"), word("type")) and "tasks" not in sections
+    ):
+        return "tdd"
+    if word("type") == "fix" or word("plan").endswith("-fix") or "-fix." in str(path).lower()[-7:]:
+        return "fix"
+    return "quick-fix" if len(tasks) == 1 and "boundaries" not in sections else "full"

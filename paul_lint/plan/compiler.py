@@ -1,0 +1,68 @@
+"""Has Lark turn the grammars into parser tables: `python -m paul_lint.plan.compiler`."""
+
+from __future__ import annotations
+
+import os
+from pprint import pformat
+
+from lark import Lark
+from lark.parsers.lalr_analysis import Shift
+
+from paul_lint.plan.parser import FOLDER, GRAMMARS, Tables, checksum
+
+_HEADER = '''"""Generated from the .lark files by `python -m paul_lint.plan.compiler`. Do not edit."""
+
+# ruff: noqa
+# fmt: off
+'''
+
+
+def load(name: str) -> Lark:
+    """Lark's own parser for a grammar."""
+    return Lark.open(
+        os.path.join(FOLDER, f"{name}.lark"),
+        parser="lalr",
+        keep_all_tokens=True,
+        maybe_placeholders=False,
+    )
+
+
+def compile_grammar(name: str) -> Tables:
+    """The tables, numbered so that the same grammar always gives the same ones."""
+    lark = load(name)
+    table = lark.parser.parser._parse_table
+    terminals = sorted(lark.terminals, key=lambda terminal: (-terminal.priority, terminal.name))
+    literals = {t.name: t.pattern.value for t in terminals if t.pattern.type == "str"}
+    order = [table.start_states["start"]]
+    rules: list[tuple[str, int]] = []
+    states = []
+    for state in order:
+        row = {}
+        for symbol, (action, target) in sorted(table.states[state].items()):
+            if action is Shift:
+                row[literals.get(symbol, str(symbol))] = _number(target, order)
+            else:
+                rule = str(target.origin.name), len(target.expansion)
+                row[literals.get(symbol, str(symbol))] = ~_number(rule, rules)
+        states.append(row)
+    patterns = {str(t.name): t.pattern.to_regexp() for t in terminals if t.name not in literals}
+    return states, rules, patterns
+
+
+def render() -> str:
+    """The source of `paul_lint_grammars.tables`."""
+    tables = {name: compile_grammar(name) for name in GRAMMARS}
+    listing = pformat(tables, width=100, compact=True, sort_dicts=False)
+    return f"{_HEADER}\nCHECKSUM = {checksum()}\n\nTABLES = {listing}\n"
+
+
+def _number(item: object, seen: list) -> int:  # type: ignore[type-arg]
+    if item not in seen:
+        seen.append(item)
+    return seen.index(item)
+
+
+if __name__ == "__main__":
+    from pathlib import Path
+
+    Path(FOLDER, "tables.py").write_text(render(), encoding="utf-8", newline="\n")

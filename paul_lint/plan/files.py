@@ -1,0 +1,120 @@
+"""Reads lists of files, and the `@path` references of a context."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from paul_lint.plan.code import within
+from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
+from paul_lint.plan.model import FileRef, Problem, Span
+from paul_lint.plan.parser import Node, Token, grammar
+
+_NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
+_LEAD_INS = (
+    "a add all and any create delete edit every existing in modify new or remove the to update"
+)
+
+
+def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list[FileRef]:
+    """The paths of a list. Words such as `none (verification only)` give no path."""
+    refs: list[FileRef] = []
+    doubtful: set[FileRef] = set()
+    has_prose = False
+    for entry in grammar("files").parse(text, start, end) or ():
+        if type(entry) is not Node:
+            continue
+        tokens = entry.children
+        words = [token for token in tokens if token[0] in ("WORD", "QUOTED", "SPACED")]
+        if not words:
+            continue
+        found = _single(text, words[0], doubtful) if len(words) == 1 else _several(text, words)
+        has_prose = has_prose or not found
+        if found and len(tokens) > len(words):
+            found[-1] = found[-1]._replace(note=_note(text, tokens, found[-1]))
+        refs += found
+    if has_prose and doubtful:
+        spans = {ref.span for ref in doubtful}
+        refs = [ref for ref in refs if ref.span not in spans]
+    return expanded(refs, problems)
+
+
+def expanded(refs: list[FileRef], problems: list[Problem]) -> list[FileRef]:
+    """With `pool.h/.cpp` as two files, and without the globs that run away."""
+    kept = []
+    for ref in refs:
+        if "{" in ref.path and (problem := runaway(ref)):
+            problems.append(problem)
+        elif "/." in ref.path and (twins := re.search(r"(?<=\w)(?:\.\w+/)+\.\w{1,4}$", ref.path)):
+            stem = ref.path[: twins.start()]
+            kept += [ref._replace(path=stem + extension) for extension in twins[0].split("/")]
+        else:
+            kept.append(ref)
+    return kept
+
+
+def read_references(text: str, span: Span, fences: Sequence[Span]) -> Iterator[FileRef]:
+    for match in re.compile(r"@(?<![^\s>]@)([^\s,;`<]++)").finditer(text, *span):
+        start, end = match.span(1)
+        word = match[1]
+        if word[-1] == ")" and "(" not in word:
+            end -= 1
+        ref = reference(text, ("WORD", start, end)) if end > start else FileRef("")
+        starts_line = text[max(start - 9, 0) : start - 1].rstrip(" \t-*+")[-1:] in "\n>"
+        is_file = is_path(ref.path, stands_alone=starts_line, is_quoted=False)
+        # Further on in a line, `@scope/package` is likelier than a folder.
+        if is_file and (starts_line or has_extension(ref.path)) and not within(fences, start):
+            yield ref
+
+
+def _single(text: str, word: Token, doubtful: set[FileRef]) -> list[FileRef]:
+    """An entry of one word is a file, even with no extension, unless the list is prose."""
+    ref = reference(text, word)
+    path = ref.path
+    if path.lower() in _NOTHING or "://" in path or not any(map(str.isalnum, path)):
+        return [ref] if path == "." or "*/*" in path else []
+    if path[0] in "[{" and path[-1] in "]}" and "." not in path and "/" not in path:
+        return []
+    is_sure = "/" in path or "." in path or word[0] == "QUOTED"
+    if not (is_sure or is_path(path, stands_alone=True, is_quoted=False)):
+        doubtful.add(ref)
+    return [ref]
+
+
+def _several(text: str, words: list[Token]) -> list[FileRef]:
+    """The paths among other words; or one path with spaces, such as `Release Notes.md`."""
+    refs = [reference(text, word) for word in words]
+    if refs[0].path.lower() in _NOTHING:
+        return []
+    paths = [
+        ref
+        for ref, (kind, _, _) in zip(refs, words, strict=True)
+        if is_path(ref.path, stands_alone=kind != "WORD", is_quoted=kind == "QUOTED")
+    ]
+    whole = "WORD", words[0][1], words[-1][2]
+    if (
+        paths == refs[-1:]
+        and len(refs) <= 4
+        and has_extension(paths[0].path)
+        and re.fullmatch(r"\w[\w ./\\-]*", text[whole[1] : whole[2]])
+        and paths[0].path.partition("/")[0] not in ("src", "lib", "tests", "test", "docs")
+        and not {ref.path.lower() for ref in refs} & set(_LEAD_INS.split())
+    ):
+        return [reference(text, whole)]
+    return paths
+
+
+def _note(text: str, tokens: list[Token], ref: FileRef) -> str:
+    after = next((token[1] for token in tokens if token[1] >= ref.span.end and _is_note(token)), 0)
+    return tidy_note(text[after : tokens[-1][2]]) if after else ""
+
+
+def _is_note(token: Token) -> bool:
+    return token[0] in ("NOTE", "REMARK")
+
+
+def tidy_note(note: str) -> str:
+    """Without the dash that leads it in, or the parentheses around all of it."""
+    note = note.strip(" \t\r—–-:,;.|#")
+    is_wrapped = note[:1] == "(" and note.find(")") == len(note) - 1
+    return note[1:-1].strip() if is_wrapped else note

@@ -1,0 +1,307 @@
+"""Feeds a plan's tags to its grammar, mending slips on the way so that each gives one problem."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from paul_lint.plan.lookahead import Lookahead
+from paul_lint.plan.model import Problem
+from paul_lint.plan.parser import Node, Parser, grammar
+from paul_lint.plan.slips import Slips
+from paul_lint.plan.tags import TOP, Tag, is_near_miss, pair, vocabulary
+
+Body = tuple[int, int, int]
+"""Where an element's text starts and ends, and where its closing tag ends."""
+
+_LATER_FIELDS = ("files", "action", "verify", "done")
+
+
+class _Element(NamedTuple):
+    """An open element that holds tags, and the names of those that it has had."""
+
+    tag: Tag
+    takes: frozenset[str]
+    seen: set[str]
+
+
+def parse_structure(text: str, offset: int, tags: list[Tag]) -> tuple[list[Node], list[Problem]]:
+    """The top-level nodes of plan.lark. Their tokens are a `Tag` or a `Body`."""
+    pair(text, tags)
+    return _Recovery(text, offset, tags).parse()
+
+
+class _Recovery:
+    def __init__(self, text: str, offset: int, tags: list[Tag]) -> None:
+        self._text, self._tags = text, tags
+        self._names, self._children = vocabulary()
+        self._parser = Parser(grammar("plan"))
+        self._ahead, self._slips = Lookahead(text, tags), Slips(text)
+        self._open = [_Element(Tag(TOP, False, 0, 0, True), self._children[TOP], set())]
+        self._next = 0
+        self._loose_from = offset
+        """Where the text starts that no element has claimed."""
+        self._last_task: _Element | None = None
+        """The task that has just ended, if nothing but its own kind of field has followed."""
+        self._spilled = False
+        self._first_bare_task: Tag | None = None
+        self._cut_inside: list[Tag] = []
+
+    def parse(self) -> tuple[list[Node], list[Problem]]:
+        tags, text = self._tags, self._text
+        is_cut = bool(tags) and tags[-1].end == len(text) and self._is_half_a_tag(tags[-1])
+        while self._next < len(tags):
+            tag = tags[self._next]
+            self._next += 1
+            if is_cut and tag is tags[-1] and not (tag.closes and tag.name in self._names):
+                break
+            if tag.closes:
+                self._closing(tag)
+            else:
+                self._opening(tag)
+        if still_open := [element.tag for element in self._open[1:]] + self._cut_inside:
+            self._slips.ends_inside(still_open)
+        elif is_cut and not tags[-1].closes:
+            self._slips.ends_in_tag(tags[-1])
+        while len(self._open) > 1:
+            self._leave(len(text), len(text))
+        return self._parser.finish() or [], self._slips.found
+
+    def _opening(self, tag: Tag) -> None:
+        parent = self._open[-1]
+        if not (tag.stands_out or (tag.partner and self._may_follow_words(tag))):
+            tag.is_prose = True
+        elif tag.name not in self._names:
+            self._unknown(tag)
+        elif tag.partner is None and self._mends_unpaired(tag):
+            return
+        elif tag.name in parent.takes:
+            self._enter(tag)
+        else:
+            self._out_of_place(tag)
+
+    def _may_follow_words(self, tag: Tag) -> bool:
+        """`1. <task>` opens a task. In a block quote, or outside `<tasks>`, it is an example."""
+        parent = self._open[-1]
+        is_example = tag.name == "task" and not parent.tag.name and self._has_tasks_element()
+        is_quote = self._text[max(tag.start - 2, 0) : tag.start] == "> "
+        return tag.name in parent.takes - parent.seen | {"task"} and not (is_example or is_quote)
+
+    def _mends_unpaired(self, tag: Tag) -> bool:
+        parent = self._open[-1].tag
+        is_bare = tag.end - tag.start == len(tag.name) + 2
+        if self._ahead.is_doubled(tag) and not (is_bare and tag.name == parent.name):
+            self._slips.stray(tag)
+        elif (
+            is_bare and tag.name == parent.name and not self._ahead.starts_with_child(tag, tag.name)
+        ):
+            self._slips.wrong_slash(tag)
+            self._leave(tag.start, tag.end)
+        else:
+            return False
+        return True
+
+    def _unknown(self, tag: Tag) -> None:
+        parent = self._open[-1]
+        repeatable = parent.takes & self._children.keys()
+        names = parent.takes if tag.name in parent.seen else parent.takes - parent.seen | repeatable
+        if name := self._ahead.meant_for(tag, names, parent.tag):
+            self._slips.misspelt(tag, name)
+            parent.seen.add(tag.name)
+            tag.partner = tag.partner or self._ahead.closing(name, tag)
+            tag.name = (tag.partner or tag).name = name
+            self._enter(tag)
+        else:
+            self._extra(tag)
+
+    def _extra(self, tag: Tag) -> None:
+        """An element of the author's own is text, unless it merely wraps the plan's tags."""
+        parent = self._open[-1]
+        wrapped = set(parent.takes - parent.seen)
+        if parent.tag.name == "tasks" or not (parent.tag.name or self._has_tasks_element()):
+            wrapped.add("task")
+        elif not parent.tag.name:
+            wrapped.discard("task")
+        is_example = tag.name.startswith("example")
+        if tag.partner is None or self._ahead.wraps(tag, () if is_example else wrapped):
+            tag.is_prose = True
+        else:
+            self._read_text("EXTRA", tag)
+
+    def _out_of_place(self, tag: Tag) -> None:
+        parent, task = self._open[-1], self._last_task
+        holders = (depth for depth, e in enumerate(self._open, 1) if tag.name in e.takes)
+        depth = max(holders, default=0)
+        holds_tags = tag.name in self._children
+        if task and tag.name in _LATER_FIELDS and "name" in task.seen and tag.name not in task.seen:
+            if not self._spilled:
+                self._slips.misplaced(tag, "before the </task> above it")
+            self._spilled = True
+            self._read_text("MISPLACED", tag)
+        elif self._supplies_parent(tag):
+            self._opening(tag)
+        elif depth and (holds_tags or not self._ahead.is_closed_after(parent.tag, tag)):
+            self._leave_unclosed(depth, tag)
+            self._enter(tag)
+        elif not holds_tags and (parent.tag.name == "tasks" or tag.name == "boundaries"):
+            self._slips.misplaced(tag, f"out of {parent.tag}" if depth else "into a <task>")
+            self._last_task = None
+            self._read_text("MISPLACED" if depth else "EXTRA", tag)
+        else:
+            self._extra(tag)
+
+    def _supplies_parent(self, tag: Tag) -> bool:
+        """Open the element that `tag` belongs in, when only that one's closing tag is there."""
+        for name in sorted(self._open[-1].takes):
+            if tag.name in self._children.get(name, ()) and (end := self._ahead.closing(name, tag)):
+                self._slips.unopened(end, tag.start)
+                self._enter(Tag(name, False, tag.start, tag.start, True))
+                return True
+        return False
+
+    def _enter(self, tag: Tag) -> None:
+        name, parent = tag.name, self._open[-1]
+        if self._text[tag.end - 1] != ">" and tag.end > tag.start:
+            self._slips.unterminated(tag)
+        if name == "task" and not parent.tag.name and self._is_first_stray_task(tag):
+            self._slips.misplaced(tag, "inside <tasks>")
+        parent.seen.add(name)
+        self._last_task, self._spilled = None, False
+        if name not in self._children:
+            self._read_text(f"<{name}>", tag)
+            return
+        self._parser.feed(f"<{name}>", tag)
+        self._open.append(_Element(tag, self._children[name], set()))
+        self._loose_from = tag.end
+        if tag.partner is tag:
+            self._leave(tag.end, tag.end)
+
+    def _is_first_stray_task(self, tag: Tag) -> bool:
+        """Whether `tag` is the first task outside a `<tasks>` that the plan does have."""
+        self._first_bare_task = self._first_bare_task or tag
+        return self._first_bare_task is tag and self._has_tasks_element()
+
+    def _has_tasks_element(self) -> bool:
+        first = self._ahead.next_named("tasks", -1)
+        return first is not None and not first.closes
+
+    def _read_text(self, terminal: str, tag: Tag) -> None:
+        closing = tag.partner
+        if closing is tag:
+            body = tag.end, tag.end, tag.end
+        elif closing and closing.index == self._next and closing.stands_out:
+            body = self._up_to(tag, closing)
+        elif closing := self._ahead.end_of_body(tag, self._open[-1].tag.name):
+            body = self._up_to(tag, closing)
+        else:
+            body = self._unclosed_body(tag)
+        self._parser.feed(terminal, tag)
+        self._parser.feed("BODY", body)
+        if terminal != "EXTRA" or len(self._open) == 1:
+            self._loose_from = body[2]
+
+    def _up_to(self, opening: Tag, closing: Tag) -> Body:
+        if self._text[closing.end - 1] != ">":
+            self._slips.unterminated(closing)
+        self._next = closing.index + 1
+        return opening.end, closing.start, closing.end
+
+    def _unclosed_body(self, opening: Tag) -> Body:
+        """The text runs to a mistaken closing tag, or to the next tag that is in its place."""
+        name = opening.name
+        for tag in self._ahead.after(opening):
+            if tag.name == name and tag.closes and tag.stands_out:
+                pass
+            elif tag.name == name and not tag.partner and self._ends_line(tag):
+                self._slips.wrong_slash(tag)
+            elif tag.stands_out and self._is_expected(tag):
+                self._slips.unclosed(opening, tag)
+                self._next = tag.index
+                return opening.end, tag.start, tag.start
+            elif self._is_mistaken_closing(tag, name):
+                self._slips.misspelt(tag, name)
+            else:
+                continue
+            tag.name = name
+            return self._up_to(opening, tag)
+        self._cut_inside.append(opening)
+        self._next = len(self._tags)
+        return opening.end, len(self._text), len(self._text)
+
+    def _is_expected(self, tag: Tag) -> bool:
+        if tag.closes:
+            return any(tag.name == element.tag.name for element in self._open)
+        return any(tag.name in element.takes for element in self._open)
+
+    def _is_mistaken_closing(self, tag: Tag, name: str) -> bool:
+        is_loose = tag.closes and tag.stands_out and tag.partner is None
+        is_whole = self._text[tag.end - 1] == ">"
+        return is_loose and is_whole and (tag.name in self._names or is_near_miss(tag.name, name))
+
+    def _closing(self, tag: Tag) -> None:
+        parent, opening = self._open[-1].tag, tag.partner
+        if opening is not parent and (not tag.stands_out or (opening and opening.is_prose)):
+            if tag.name != parent.name or self._ahead.closing(tag.name, tag):
+                return
+        elif tag.name != parent.name:
+            self._unexpected_closing(tag)
+            return
+        if self._text[tag.end - 1] != ">":
+            self._slips.unterminated(tag)
+        self._leave(tag.start, tag.end)
+
+    def _unexpected_closing(self, tag: Tag) -> None:
+        parent = self._open[-1].tag
+        depth = next((d for d, e in enumerate(self._open) if e.tag.name == tag.name), 0)
+        is_spare = not depth or self._ahead.closing(tag.name, tag)
+        if (
+            parent.name
+            and is_spare
+            and is_near_miss(tag.name, parent.name)
+            and not self._ahead.closing(parent.name, tag)
+        ):
+            self._slips.misspelt(tag, parent.name)
+            self._leave(tag.start, tag.end)
+        elif depth:
+            self._leave_unclosed(depth + 1, tag)
+            self._leave(tag.start, tag.end)
+        elif tag.name in self._names and not (self._spilled and tag.name == "task"):
+            self._stray(tag)
+
+    def _stray(self, tag: Tag) -> None:
+        parent, name = self._open[-1], tag.name
+        is_missing = name in parent.takes and name not in parent.seen
+        if is_missing and name == "tasks" and self._first_bare_task:
+            self._slips.unopened(tag, self._first_bare_task.start)
+            parent.seen.add(name)
+        elif not is_missing or name in self._children:
+            self._slips.stray(tag)
+        elif again := self._ahead.closing(name, tag):
+            self._slips.wrong_slash(tag)
+            tag.partner = again
+            self._enter(tag)
+        elif content := self._text[self._loose_from : tag.start].lstrip():
+            start = tag.start - len(content)
+            self._slips.unopened(tag, start)
+            opening = Tag(name, False, start, start, True)
+            opening.partner, opening.index, self._next = tag, tag.index - 1, tag.index
+            self._enter(opening)
+        else:
+            self._slips.stray(tag)
+
+    def _leave_unclosed(self, depth: int, following: Tag) -> None:
+        while len(self._open) > depth:
+            self._slips.unclosed(self._open[-1].tag, following)
+            self._leave(following.start, following.start)
+
+    def _leave(self, start: int, end: int) -> None:
+        element = self._open.pop()
+        self._parser.feed(f"</{element.tag.name}>", (start, start, end))
+        self._last_task = element if element.tag.name == "task" else None
+        self._loose_from = end
+
+    def _ends_line(self, tag: Tag) -> bool:
+        return self._text[tag.end : tag.end + 40].lstrip(" \t")[:1] in "\r\n<"
+
+    def _is_half_a_tag(self, tag: Tag) -> bool:
+        is_open_ended = self._text[tag.end - 1] != ">"
+        return is_open_ended and any(name.startswith(tag.name) for name in self._names)

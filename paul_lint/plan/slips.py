@@ -1,0 +1,115 @@
+"""Words the slips in a plan's tags, and works out their repairs."""
+
+from __future__ import annotations
+
+import re
+
+from paul_lint.plan.model import Problem, ProblemKind, Span
+from paul_lint.plan.tags import Tag
+
+MAX_PROBLEMS = 500
+"""Of each part of a plan. Past this, the file is not a plan with slips in it."""
+
+
+class Slips:
+    def __init__(self, text: str) -> None:
+        self.found: list[Problem] = []
+        self._text = text
+
+    def unclosed(self, opening: Tag, following: Tag) -> None:
+        message = f"{opening} is never closed. Add </{opening.name}> before {following}."
+        self._add("unclosed-tag", message, opening.span, self._closing(opening, following.start))
+
+    def ends_inside(self, opened: list[Tag]) -> None:
+        """One closing tag missing after a whole line is a slip; anything more is a cut."""
+        text, last = self._text, opened[-1]
+        final_line = Span(text.rfind("\n", 0, len(text.rstrip())) + 1, len(text.rstrip()))
+        if len(opened) == 1 and text.endswith("\n"):
+            message = f"{last} is never closed. Add </{last.name}>, or the rest of the plan."
+            self._add("unclosed-tag", message, last.span, self._closing(last, len(text)))
+        else:
+            message = f"The plan ends inside {last}, so it seems cut off. Restore the rest."
+            self._add("cut-off", message, final_line)
+
+    def ends_in_tag(self, tag: Tag) -> None:
+        message = f"The plan ends in the middle of a tag, '{self._quote(tag)}'. Restore the rest."
+        self._add("cut-off", message, tag.span)
+
+    def unopened(self, closing: Tag, start: int) -> None:
+        """The element's content begins at `start`."""
+        opening = f"<{closing.name}>"
+        if self._text.find("\n", start, closing.start) >= 0:
+            opening += self._newline() + self._indent(start)
+        # A task's opening tag needs a type, and an option's an id.
+        repair = None if closing.name in ("task", "option") else (Span(start, start), opening)
+        message = f"{closing} closes nothing. Add <{closing.name}> where its content starts."
+        self._add("stray-tag", message, closing.span, repair)
+
+    def stray(self, tag: Tag) -> None:
+        fault = "closes nothing" if tag.closes else "is written twice"
+        repair = whole_lines(self._text, tag.span), ""
+        self._add("stray-tag", f"{tag} {fault}. Remove it.", tag.span, repair)
+
+    def misplaced(self, tag: Tag, advice: str) -> None:
+        self._add("misplaced-tag", f"{tag} is out of place. Move it {advice}.", tag.span)
+
+    def misspelt(self, tag: Tag, name: str) -> None:
+        """The repair also renames the closing tag, when that is spelt the same way."""
+        text, partner = self._text, tag.partner
+        start = self._name_start(tag)
+        end, mended = start + len(tag.name), name
+        if partner and partner.index > tag.index:
+            other = self._name_start(partner)
+            end, mended = other + len(tag.name), name + text[end:other] + name
+        meant = f"</{name}>" if tag.closes else f"<{name}>"
+        message = f"{tag} is not the tag that belongs here. Write {meant}."
+        self._add("misspelt-tag", message, tag.span, (Span(start, end), mended))
+
+    def wrong_slash(self, tag: Tag) -> None:
+        meant, verb = (f"<{tag.name}>", "open") if tag.closes else (f"</{tag.name}>", "close")
+        message = f"{tag} is meant to {verb} the element. Write {meant}."
+        self._add("malformed-tag", message, tag.span, (tag.span, meant))
+
+    def unterminated(self, tag: Tag) -> None:
+        message = f"The tag '{self._quote(tag)}' has no '>'. Add it."
+        rest_of_line = self._text[tag.end : tag.end + 80].partition("\n")[0]
+        repair = None if "=" in rest_of_line else (Span(tag.end, tag.end), ">")
+        self._add("malformed-tag", message, tag.span, repair)
+
+    def _add(
+        self, kind: ProblemKind, message: str, span: Span, repair: tuple[Span, str] | None = None
+    ) -> None:
+        if len(self.found) < MAX_PROBLEMS:
+            self.found.append(Problem(kind, message, span, repair))
+
+    def _closing(self, opening: Tag, limit: int) -> tuple[Span, str] | None:
+        if len(self.found) >= MAX_PROBLEMS:
+            return None
+        content = self._text[opening.end : limit].rstrip()
+        lead = self._newline() + self._indent(opening.start) if "\n" in content else ""
+        end = opening.end + len(content)
+        return Span(end, end), f"{lead}</{opening.name}>"
+
+    def _indent(self, offset: int) -> str:
+        match = re.search(r"\n([ \t]*)\Z", self._text[max(offset - 40, 0) : offset])
+        return match[1] if match else ""
+
+    def _newline(self) -> str:
+        return "\r\n" if "\r\n" in self._text[:2000] else "\n"
+
+    def _name_start(self, tag: Tag) -> int:
+        head = self._text[tag.start : tag.start + 3]
+        return tag.start + len(head) - len(head.lstrip("</ "))
+
+    def _quote(self, tag: Tag) -> str:
+        return " ".join(self._text[tag.start : tag.end][:80].split())
+
+
+def whole_lines(text: str, span: Span) -> Span:
+    """`span`, widened to its lines when nothing else is on them."""
+    before = text[max(span.start - 80, 0) : span.start]
+    lead = before.rstrip(" \t")
+    after = re.compile(r"[ \t\r]*+(?:\n|\Z)").match(text, span.end)
+    if after and lead[-1:] in "\n":
+        return Span(span.start - len(before) + len(lead), after.end())
+    return span

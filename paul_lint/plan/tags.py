@@ -1,0 +1,116 @@
+"""Finds the tags of a plan, and learns from the grammar where each one belongs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from paul_lint.plan.code import InlineCode
+from paul_lint.plan.model import Span
+from paul_lint.plan.parser import grammar
+
+TOP = ""
+"""Stands for the plan itself where the name of an element is expected."""
+
+_LOOK_BACK = 80
+
+
+class Vocabulary(NamedTuple):
+    names: frozenset[str]
+    children: Mapping[str, frozenset[str]]
+    """For the plan and for each element that holds tags rather than text: the tags it takes."""
+
+
+class Tag:
+    __slots__ = ("closes", "end", "index", "is_prose", "name", "partner", "stands_out", "start")
+
+    def __init__(self, name: str, closes: bool, start: int, end: int, stands_out: bool) -> None:
+        self.name, self.closes, self.start, self.end = name, closes, start, end
+        self.stands_out = stands_out
+        """Whether it is at the edge of its line or next to a tag, and not inside a sentence."""
+        self.partner: Tag | None = None
+        self.is_prose = False
+        self.index = -1
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    def __str__(self) -> str:
+        return f"</{self.name[:60]}>" if self.closes else f"<{self.name[:60]}>"
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    states = grammar("plan").states
+
+    def opened(row: Mapping[str, int]) -> dict[str, int]:
+        return {key[1:-1]: row[key] for key in row if key[0] == "<" and key[1] != "/"}
+
+    after = {name: states[to] for row in states for name, to in opened(row).items() if to >= 0}
+    holders = {TOP: states[0]} | {name: row for name, row in after.items() if "BODY" not in row}
+    children = {name: frozenset(opened(row)) for name, row in holders.items()}
+    return Vocabulary(frozenset(after), children)
+
+
+def find_tags(text: str, offset: int, inline_code: InlineCode) -> list[Tag]:
+    """The tags from `offset` on, except those between backticks."""
+    tags: list[Tag] = []
+    line_end = re.compile(r"[ \t]*+(?:[\r\n]|\Z|(<[/!\w]))").match
+    previous_end = -1
+    for match in grammar("tags").terminal("TAG").finditer(text, offset):
+        start, end = match.span()
+        slash, name = match.groups()
+        if slash and text[end : end + 1] in "\r\n":
+            at_edge = stands_out = True
+        else:
+            before = text[start - _LOOK_BACK if start > _LOOK_BACK else 0 : start]
+            lead = before.rstrip(" \t")
+            at_edge = stands_out = lead[-1:] in "\n"
+            if not at_edge and slash:
+                after = line_end(text, end)
+                stands_out, at_edge = after is not None, after is not None and not after[1]
+            elif not at_edge:
+                stands_out = start - len(before) + len(lead) == previous_end
+        if at_edge or (text[end - 1] == ">" and start not in inline_code):
+            tags.append(Tag(name.lower(), slash is not None, start, end, stands_out))
+            previous_end = end
+    return tags
+
+
+def pair(text: str, tags: list[Tag]) -> None:
+    """Number the tags, and match each closing tag with the latest open one of its name."""
+    waiting: dict[str, list[Tag]] = {}
+    for index, tag in enumerate(tags):
+        tag.index = index
+        if tag.closes:
+            if opened := waiting.get(tag.name):
+                tag.partner = opening = opened.pop()
+                opening.partner = tag
+        elif text[tag.end - 2] == "/":
+            tag.partner = tag
+        else:
+            waiting.setdefault(tag.name, []).append(tag)
+
+
+def is_near_miss(written: str, name: str) -> bool:
+    """Whether `written` is `name` but for its plural, its separators or a slip of the finger."""
+    if abs(len(written) - len(name)) > 2:
+        return False
+    ours, theirs = _stem(written), _stem(name)
+    return _within_slips(ours, theirs, 2 if len(name) > 9 else 1) or _within_slips(written, name, 1)
+
+
+def _stem(name: str) -> str:
+    return name.replace("-", "").replace("_", "").replace("ies", "y").removesuffix("s")
+
+
+def _within_slips(a: str, b: str, slips: int) -> bool:
+    while a and a[:1] == b[:1]:
+        a, b = a[1:], b[1:]
+    if a == b or not slips:
+        return a == b
+    rests = [(a[1:], b[1:]), (a[1:], b), (a, b[1:]), (a[1:2] + a[:1] + a[2:], b)]
+    return any(_within_slips(x, y, slips - 1) for x, y in rests)

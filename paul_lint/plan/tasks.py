@@ -1,0 +1,143 @@
+"""Turns the nodes of tasks into `Task`s."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from paul_lint.plan.criteria import Citations
+from paul_lint.plan.files import read_files
+from paul_lint.plan.model import FileRef, Option, Problem, Span, Task, Text
+from paul_lint.plan.parser import Node
+from paul_lint.plan.tags import Tag
+from paul_lint.plan.text import body, joined, piece
+
+_TYPE_BY_FIELD = {
+    "what-built": "checkpoint:human-verify",
+    "how-to-verify": "checkpoint:human-verify",
+    "decision": "checkpoint:decision",
+    "instructions": "checkpoint:human-action",
+}
+_ATTRIBUTE = (
+    r"""\s([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|[“”]([^“”]*+)[“”]|["']?([^\s"'>]*+))"""
+)
+_UNQUOTED = 5
+_NUMBERING = r"(?:Task|TASK|task|Zadanie|Tarefa) ?#?\d[\w.]*+ ?(?::|[—–-] |(?<=\.) ) ?"
+_MAX_NAME = 100
+
+
+class TaskReader:
+    def __init__(
+        self, text: str, uncommented: str, citations: Citations, problems: list[Problem]
+    ) -> None:
+        self._text, self._uncommented = text, uncommented
+        self._citations, self._problems = citations, problems
+
+    def read(self, number: int, node: Node) -> Task:
+        tag, *children, (_, _, end) = node.children
+        is_feature = node.rule == "feature"
+        bodies, repeated, options = self._children(children)
+        fields = {name: joined(each) for name, each in bodies.items()}
+        attributes = self._attributes(tag)
+        files: list[FileRef] = []
+        for listing in bodies.get("files", ()):
+            files += read_files(self._uncommented, *listing.span, self._problems)
+        cites = self._citations.read(self._uncommented, [d.span for d in bodies.get("done", ())])
+        if is_feature:
+            cites = cites or self._citations.everything(tag.span)
+            if action := _feature_action(fields):
+                fields.setdefault("action", action)
+        return Task(
+            number,
+            "auto" if is_feature else _type(attributes, fields),
+            self._name(fields, attributes) or f"Task {number}",
+            fields,
+            tuple(files),
+            cites,
+            tuple(options),
+            Span(tag.start, max(end, children[-1].children[-1][2]) if children else end),
+            tag.span,
+            attributes,
+            tuple(repeated),
+            is_feature,
+        )
+
+    def _children(
+        self, nodes: Iterable[Node]
+    ) -> tuple[dict[str, list[Text]], list[Text], list[Option]]:
+        bodies: dict[str, list[Text]] = {}
+        repeated, options = [], []
+        for rule, children in nodes:
+            tag = children[0]
+            if rule == "option":
+                options.append(self._option(children))
+                continue
+            if rule == "options":
+                options += [self._option(n.children) for n in children[1:-1] if n.rule == "option"]
+                content = piece(self._text, tag.end, children[-1][0])
+            else:
+                content = body(self._text, self._uncommented, *children[1][:2])
+            if tag.name not in bodies:
+                bodies[tag.name] = [content]
+            else:
+                bodies[tag.name].append(content)
+                repeated += [Text(tag.name, tag.span)] if rule != "extra" else []
+        return bodies, repeated, options
+
+    def _option(self, children: list[object]) -> Option:
+        tag, closing = children[0], children[-1]
+        assert isinstance(tag, Tag) and isinstance(closing, tuple)
+        nodes = [child for child in children[1:-1] if isinstance(child, Node)]
+        fields = {name: each[0].value for name, each in self._children(nodes)[0].items()}
+        written_id = self._attributes(tag).get("id")
+        return Option(
+            written_id.value.strip() if written_id else "",
+            fields.get("name", "") if nodes else piece(self._text, tag.end, closing[0]).value,
+            fields.get("pros", ""),
+            fields.get("cons", ""),
+            Span(tag.start, closing[2]),
+        )
+
+    def _attributes(self, tag: Tag) -> dict[str, Text]:
+        attributes: dict[str, Text] = {}
+        is_broken = False
+        for match in re.compile(_ATTRIBUTE).finditer(self._text, tag.start, tag.end):
+            group = match.lastindex or 0
+            attributes.setdefault(match[1].lower(), Text(match[group], Span(*match.span(group))))
+            around = self._text[match.start(group) - 1 : match.end() + 1]
+            is_broken |= group == _UNQUOTED and ('"' in around or "'" in around)
+        if is_broken:
+            written = " ".join(self._text[tag.start : tag.end][:80].split())
+            message = f"A quotation mark is missing in '{written}'. Add it."
+            self._problems.append(Problem("malformed-tag", message, tag.span))
+        return attributes
+
+    def _name(self, fields: dict[str, Text], attributes: dict[str, Text]) -> str:
+        named = fields.get("name") or attributes.get("name")
+        if named and named.value:
+            name = " ".join(self._uncommented[named.span.start : named.span.end].split())
+            numbering = re.match(_NUMBERING, name)
+            return name[numbering.end() :] if numbering else name
+        for tag in ("what-built", "decision", "action", *fields):
+            if (asked := fields.get(tag)) and asked.value:
+                opening = re.split(r"\n\s*+(?:\n|[-*+] |\d+\. )|\n\n", asked.value[:400])[0]
+                name = " ".join(opening.lstrip("-*+# ").split()).rstrip(":")
+                if len(name) > _MAX_NAME:
+                    name = name[:_MAX_NAME].rsplit(" ", 1)[0] + "…"
+                return name
+        return ""
+
+
+def _type(attributes: dict[str, Text], fields: dict[str, Text]) -> str:
+    if (written := attributes.get("type")) and written.value.strip():
+        return "".join(written.value.lower().split())
+    return next((kind for name, kind in _TYPE_BY_FIELD.items() if name in fields), "auto")
+
+
+def _feature_action(fields: dict[str, Text]) -> Text | None:
+    parts = {name: fields[name] for name in ("behavior", "implementation") if name in fields}
+    words = [f"{name.title()}:\n{part.value}" for name, part in parts.items() if part.value]
+    if not words:
+        return None
+    spans = [part.span for part in parts.values()]
+    return Text("\n\n".join(words), Span(min(spans).start, max(spans).end))
