@@ -139,15 +139,7 @@ def _legacy_forms(
     data: bytes, sample: bytes, policy: Policy, known: Set[str], bom: bool
 ) -> tuple[tuple[Form, ...], bool]:
     """The forms that `sample`, the distinct words of `data`, may be in; and whether they agree."""
-    candidates = [Form(page, bom) for page in (*CODE_PAGES, *_OTHER_CODE_PAGES)]
-    if _holds_utf8(sample):
-        candidates += [Form(page, bom, partly_utf8=True) for page in CODE_PAGES]
-    texts: dict[Form, str] = {}
-    for form in candidates:
-        try:
-            texts[form] = form.decode(sample)
-        except UnicodeDecodeError:
-            continue
+    texts = _readings(sample, bom)
     words = {form: set(WORD.findall(text)) for form, text in texts.items()}
     matched = {form: len(found & known) for form, found in words.items()}
     most = max(matched.values(), default=0)
@@ -163,12 +155,27 @@ def _legacy_forms(
         return tuple(named), True
     if signs := _only_signs(sound, texts):
         return signs, True
-    lettered = (form for form in fitting if re.search(r"(?![\x00-\x7f])[^\W\d_]", texts[form]))
+    lettered = (form for form in fitting if _count_letters(texts[form]))
     preferred = [form for form in lettered if policy.language in fitting[form]]
     if _agree(preferred, texts) and _agree(fitting, texts):
         return tuple(preferred), True
     chosen = _second_opinion(data, fitting, preferred, texts) if fitting else []
     return (tuple(chosen), True) if chosen else (tuple(preferred or fitting or forms), False)
+
+
+def _readings(sample: bytes, bom: bool) -> dict[Form, str]:
+    candidates = [Form(page, bom) for page in (*CODE_PAGES, *_OTHER_CODE_PAGES)]
+    if _holds_utf8(sample):
+        candidates += [Form(page, bom, partly_utf8=True) for page in CODE_PAGES]
+    texts: dict[Form, str] = {}
+    for form in candidates:
+        try:
+            text = form.decode(sample)
+        except UnicodeDecodeError:
+            continue
+        if text != texts.get(Form(form.codec, bom)):
+            texts[form] = text
+    return texts
 
 
 def _only_signs(forms: Collection[Form], texts: dict[Form, str]) -> tuple[Form, ...]:
@@ -233,14 +240,21 @@ def _second_opinion(
     same = [form for form in fitting if texts[form] == texts[best]]
     rivals = scores.keys() - {form.codec for form in texts if texts[form] == texts[best]}
     lead = scores.get(best.codec, 0) / max([scores[codec] for codec in rivals] + [1e-9])
+    letters = _count_letters(texts[best])
     is_long = len(texts[best].split()) >= _ENOUGH_WORDS
     if liked := [form for form in same if form in preferred]:
-        return liked if lead >= 1 and (best.codec in _USUAL or is_long) else []
+        # One letter is no evidence against a rival's: "tręs" is "três" too.
+        contested = any(_count_letters(texts[form]) for form in fitting if form not in same)
+        is_enough = is_long or (best.codec in _USUAL and (letters > 1 or not contested))
+        return liked if lead >= 1 and is_enough else []
     if len(same) == len(fitting):
-        letters = sum(not char.isascii() for char in texts[best])
         return same if lead >= 1 and (best.codec in _USUAL or letters >= _ENOUGH_WORDS) else []
     overrules_usual = best.codec not in _USUAL and any(form.codec in _USUAL for form in fitting)
     return same if lead >= _CLEAR_LEAD and is_long and not overrules_usual else []
+
+
+def _count_letters(text: str) -> int:
+    return sum(char.isalpha() and not char.isascii() for char in text)
 
 
 def _is_utf8(line: bytes) -> bool:

@@ -220,7 +220,7 @@ def _with_replacement(text: str, edit: Edit) -> str | None:
 
 
 def _broken_words(text: str) -> Iterator[str]:
-    """Words of running text with question marks inside. Code and addresses have other neighbours."""
+    """Words of running text with question marks inside. Code has other neighbours."""
     for run in _ONLY_MARKS.findall(text):
         lengths = {len(marks) for marks in _MARKS.findall(run)}
         if len(lengths) > 1 and max(lengths) > 4:

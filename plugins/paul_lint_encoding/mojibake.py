@@ -51,13 +51,15 @@ def _originals(word: str, edit: Edit) -> dict[str, str]:
             for _ in range(_MOST_ROUNDS - 1):
                 if original in edit.known or not (deeper := _reverse(original, codec)):
                     break
-                if is_plausible(original) and not (
-                    deeper in edit.known or _proves(original, deeper, codec)
-                ):
+                if is_plausible(original) and not _is_garbled_twice(original, deeper, codec):
                     break
                 original = deeper
             found[codec] = original
     return found
+
+
+def _is_garbled_twice(word: str, deeper: str, codec: str) -> bool:
+    return _proves(word, deeper, codec) if word.isalpha() else is_plausible(deeper)
 
 
 def ungarble(edit: Edit) -> Ungarbled:

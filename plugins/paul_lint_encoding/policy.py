@@ -26,7 +26,8 @@ class Policy:
 
 
 _NAMED_ENCODING = re.compile(
-    r"(?P<bom>(?<![\w./])bom(?:s|u|em|-\w+)?\b(?!\.\w)|byte[- ]order[- ]marks?|utf-?8[-_]?(?:sig|bom))"
+    r"(?P<bom>(?<![\w./])bom(?:s|u|em|-\w+)?\b(?!\.\w)"
+    r"|byte[- ]order[- ]marks?|utf-?8[-_]?(?:sig|bom))"
     r"|\butf[-_ ]?(?P<utf>8|16|32)"
     r"|\b(?:cp|windows|win|ibm)[-_ ]?(?P<page>125\d|85[02]|866|437)\b"
     r"|\b(?:iso[-_ ]?8859[-_ ]|latin[-_ ]?)(?P<iso>[12])\b"
@@ -52,7 +53,7 @@ _LETTERS = (
 )
 _STRIPPING = re.compile(
     rf"\b(?:strip|remov|drop|replac|fold|without|no\b|usu[nńw]|zamie[nń]|zastąp|bez\b)"
-    rf"\w* (?:\S+ ){{0,3}}?(?:{_LETTERS})"
+    rf"\w* (?:(?:the|all|any|its|their|polish|wszystki\w+|polski\w+|znak\w+) ){{0,3}}(?:{_LETTERS})"
     r"|transliter|unidecode|ascii[- ]only|\b(?:to|into|only|pure|plain|na|do|tylko) ascii\b"
 )
 _SAMPLES = re.compile(
