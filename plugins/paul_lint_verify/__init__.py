@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from paul_lint import hookimpl
 
 if TYPE_CHECKING:
-    from paul_lint import Checklist, Evaluation, Project, Task
+    from collections.abc import Iterable
+
+    from paul_lint import Checklist, Evaluation, Project, Rule, Task
 
 PAUL_ORDER = 40
 
@@ -35,6 +37,13 @@ PAUL_SETTINGS = {
         },
     }
 }
+
+
+@hookimpl
+def paul_rules() -> Iterable[Rule]:
+    from paul_lint_verify.rules import RULES
+
+    return RULES
 
 
 @hookimpl(trylast=True)

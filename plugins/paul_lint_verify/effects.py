@@ -58,7 +58,8 @@ _HARMFUL_WORDS = by_phrase(
         Effect.SERVES: "serve server start dev watch preview daemon listen ui open storybook",
         Effect.DESTROYS: """clean cleanup clear delete del destroy down drop erase flush fresh kill
             nuke prune purge remove reset rm rollback stop teardown truncate uninstall wipe""",
-        Effect.PUBLISHES: "deploy deployment live publish push release ship upload promote",
+        Effect.PUBLISHES: "deploy deployment publish push release ship upload promote",
+        Effect.REMOTE: "live",
         Effect.INSTALLS: "install reinstall bootstrap setup provision upgrade",
         Effect.WRITES: """accept apply approve bless bump commit create fix autofix gen generate
             init insert migrate populate record regen regenerate restart restore save seed send
@@ -88,9 +89,11 @@ def effect_of_name(name: str) -> Effect:
         return Effect.UNKNOWN
     known = _CHECKING_WORDS | _BUILDING_WORDS
     if parts[0] in known and not {"and", "then"} & set(parts):
-        # After a verb these say what is checked: `verify:release`, `build:dev`, `test:ui`.
+        # After a verb these say what is checked: `verify:release`, `build:dev`.
         variants = {"release", "dev", "server"} if parts[0] != "test" else {"release"}
         parts = [part for part in parts if part not in variants]
     if harm := harm_in(" ".join(parts)):
         return harm
+    if {"format", "fmt"} & set(parts) and "check" not in parts:
+        return Effect.WRITES
     return Effect.CHECKS if parts[0] in known or parts[-1] in known else Effect.UNKNOWN

@@ -137,10 +137,8 @@ def _harm_of_name(name: str) -> Effect | None:
     parts = name_parts(name)
     if name in _HARMLESS_CALLS or parts[:1] in (["is"], ["has"], ["get"], ["parse"]):
         return None
-    if (
-        _ACTING_WORDS.intersection(parts)
-        or parts[-1:] == ["file"]
-        and parts[0] in ("append", "copy")
+    if _ACTING_WORDS.intersection(parts) or (
+        parts[-1:] == ["file"] and parts[0] in ("append", "copy")
     ):
         return Effect.UNKNOWN
     # A class such as `UserCreate` is named after what it describes.
@@ -162,9 +160,9 @@ def node_effect(program: str) -> Effect:
         stream, name, called = found.groups()
         if name in ("eval", "Function", "binding"):
             return Effect.UNKNOWN
-        if (called or name.endswith("Sync")) and not stream and name != "push":
-            if harm := _harm_of_name(name.removesuffix("Sync")):
-                return harm
+        acts = (called or name.endswith("Sync")) and not stream and name != "push"
+        if acts and (harm := _harm_of_name(name.removesuffix("Sync"))):
+            return harm
     decides = re.search(r"\b(?:assert|throw|exit|exitCode)\b", code)
     prints = re.search(r"console\.log\((?!''\))", code)
     return Effect.SHOWS if prints and not decides else Effect.ASSERTS

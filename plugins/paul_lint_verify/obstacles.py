@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from paul_lint import Project, Task, covers
-from paul_lint_verify.sentences import SEARCHERS
+from paul_lint_verify.programs import SEARCHERS
 from paul_lint_verify.session import Result
 from paul_lint_verify.syntax import Chain, simples_in
 

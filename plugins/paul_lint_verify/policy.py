@@ -3,25 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from typing import Any
 
 from paul_lint_verify import programs
-from paul_lint_verify.effects import Effect, effect_of_name, harm_in, words
+from paul_lint_verify.arguments import (
+    STEMS,
+    after_flags,
+    harmful_flag,
+    listed_effect,
+    program_name,
+    script_effect,
+    subcommand,
+)
+from paul_lint_verify.effects import Effect, effect_of_name, words
 from paul_lint_verify.inline import node_effect, python_effect
 from paul_lint_verify.shell import ShellError, parse
-from paul_lint_verify.syntax import Chain, Compound, Simple, Word, chains_in, commands_in, words_of
-from paul_lint_verify.tools import TOOLS, operands
+from paul_lint_verify.syntax import (
+    Chain,
+    Compound,
+    Simple,
+    Word,
+    chains_in,
+    commands_in,
+    simples_in,
+    words_of,
+)
+from paul_lint_verify.tools import TOOLS
 
 MAX_WRAPPERS = 8
 
 _SHELLS = words("bash sh zsh dash")
 _INTERPRETERS = _SHELLS | words("python node tsx ts-node ruby php perl")
 _PACKAGE_MANAGERS = words("npm pnpm yarn bun composer")
-_PHRASES = (*programs.EFFECTS, *programs.WRAPPERS)
-_STEMS = frozenset(phrase.rsplit(" ", cut)[0] for phrase in _PHRASES for cut in (0, 1, 2))
-_KNOWN = _STEMS | _INTERPRETERS | _PACKAGE_MANAGERS | TOOLS.keys() | {"export", "unset", "coverage"}
+_KNOWN = STEMS | _INTERPRETERS | _PACKAGE_MANAGERS | TOOLS.keys() | {"export", "unset", "coverage"}
 _TAKES_FLAGS_THAT_ACT = words("find sed awk sort uniq xxd git yq make cmake")
 _STEERING_VARIABLE = re.compile(
     r"(?:LD_PRELOAD|DYLD_INSERT\w*|BASH\w*|ENV|IFS|PS4|SHELL\w*|CDPATH|GIT_\w+|\w*PAGER|MAKEFLAGS"
@@ -29,24 +46,41 @@ _STEERING_VARIABLE = re.compile(
     r"|NODE_OPTIONS=.*(?:-r|--import|--loader)|(?!NODE_OPTIONS|\w*FLAGS)\w+\+?=(?:.*\s)?-\D"
 )
 _PLACEHOLDER = re.compile(r"^(?:\.\.\.|…)$|\{[A-Za-z_-]+\}|(?:^|/)path/to/")
-_TEST_FILE = re.compile(r"test_(?!and_)\w+\.py|[\w.-]+[._](?:test|spec)\.\w+")
 _FROM_INPUT = Word("$input", "$input", expands=True)
-
-
-def program_name(path: str) -> str:
-    """`python` for `.venv/Scripts/python3.exe`. A project's own script keeps its path."""
-    folder, _, name = path.rpartition("/")
-    name = re.sub(r"\.(?:exe|cmd)$", "", name)
-    installed = folder.endswith(("bin", "Scripts")) and folder not in ("bin", "./bin")
-    if folder and not installed and name not in ("gradlew", "mvnw", "manage.py", "rails", "rspec"):
-        return path
-    return re.sub(r"^(python|pip|clang-format|clang-tidy)-?[\d.]+$", r"\1", name)
 
 
 @dataclass(frozen=True)
 class Policy:
     allow: Sequence[str] = ()
     deny: Sequence[str] = ()
+    scripts: Mapping[str, Effect] = field(default_factory=dict)
+    """Package scripts that do more than their names say."""
+
+    @classmethod
+    def configured(cls, settings: Mapping[str, Any]) -> Policy:
+        return cls(tuple(settings.get("allow", ())), tuple(settings.get("deny", ())))
+
+    def knowing(self, scripts: Mapping[str, Sequence[str]]) -> Policy:
+        """This policy, refusing the package scripts that deploy or serve under a harmless name."""
+        policy = self
+        # Scripts call each other: each round follows one more call.
+        for _ in range(3):
+            found = {
+                name: harm
+                for name, bodies in scripts.items()
+                for body in bodies
+                for harm in policy._harms_in(body)
+                if harm in (Effect.PUBLISHES, Effect.SERVES)
+            }
+            policy = replace(self, scripts=found)
+        return policy
+
+    def _harms_in(self, text: str, depth: int = 0) -> Iterator[Effect]:
+        try:
+            script = parse(text)
+        except ShellError:
+            return iter([Effect.UNREADABLE])
+        return (harm for chain in script for harm in self.harms(chain, depth))
 
     def knows(self, program: str) -> bool:
         """Whether a line that starts with this word may be a command."""
@@ -69,6 +103,9 @@ class Policy:
                 yield harm
         if any(inner.background for inner in chains_in(chain)):
             yield Effect.DETACHES
+
+    def effects(self, chain: Chain) -> frozenset[Effect]:
+        return frozenset(map(self.effect, simples_in(chain)))
 
     def effect(self, command: Simple, depth: int = 0) -> Effect:
         if not command.words:
@@ -108,18 +145,18 @@ class Policy:
             return self._find(argv, depth)
         if name in TOOLS:
             return TOOLS[name](name, args)
-        phrase, rest = _subcommand(name, argv[1:])
+        phrase, rest = subcommand(name, argv[1:])
         if phrase in programs.WRAPPERS:
             return self._wrapped(phrase, rest, stdin, depth)
         if name in _PACKAGE_MANAGERS and phrase == name:
             return self._package_script(name, rest, depth)
         if name not in _KNOWN:
-            return _script_effect(argv[0].text, args) if "/" in name else Effect.UNKNOWN
-        return _listed_effect(phrase, args)
+            return script_effect(argv[0].text, args) if "/" in name else Effect.UNKNOWN
+        return listed_effect(phrase, args)
 
     def _wrapped(self, phrase: str, rest: Sequence[Word], stdin: Word | None, depth: int) -> Effect:
         name = phrase.partition(" ")[0]
-        inner = _after_flags(name, rest)[programs.WRAPPERS[phrase] :]
+        inner = after_flags(name, rest)[programs.WRAPPERS[phrase] :]
         while inner and name in ("env", "cross-env") and "=" in inner[0].text:
             if _STEERING_VARIABLE.match(inner[0].text):
                 return Effect.UNKNOWN
@@ -149,20 +186,26 @@ class Policy:
         if name == "yarn" and rest and rest[0].text == "workspace":
             rest = rest[2:]
         explicit = bool(rest) and rest[0].text in ("run", "run-script")
-        rest = _after_flags(name, rest[1:]) if explicit else rest
+        rest = after_flags(name, rest[1:]) if explicit else rest
         if not rest or rest[0].text.startswith("-"):
             return Effect.UNKNOWN
         script, *args = (word.text for word in rest)
         if name != "npm" and program_name(script) in programs.EFFECTS.keys() - {"test"}:
             return self._effect(rest, None, depth)
-        effect = effect_of_name("test" if script == "t" else script)
-        return (_harmful_flag(name, args, checker=True) or effect) if effect.safe else effect
+        script = "test" if script == "t" else script
+        effect = effect_of_name(script)
+        if not effect.safe:
+            return effect
+        if name == "npm" and not explicit and script != "test":
+            return Effect.UNKNOWN
+        hidden = (self.scripts.get(f"{stage}{script}") for stage in ("pre", "", "post"))
+        return harmful_flag(name, args, checker=True) or next(filter(None, hidden), effect)
 
     def _interpreted(
         self, name: str, rest: Sequence[Word], stdin: Word | None, depth: int
     ) -> Effect:
         name = "python" if name == "coverage" else name
-        flags = []
+        flags: list[str] = []
         while rest and rest[0].text.startswith("-") and len(flags) < MAX_WRAPPERS:
             flag, rest = rest[0].text, rest[1:]
             flags.append(flag)
@@ -175,7 +218,7 @@ class Policy:
             elif _takes_program(name, flag):
                 return self._inline(name, rest[0] if rest else None, flag, depth)
         args = [word.text for word in rest]
-        if harm := _harmful_flag(name, [*flags, *args], checker=True):
+        if harm := harmful_flag(name, [*flags, *args], checker=True):
             return harm
         if _only_checks(name, flags):
             return Effect.CHECKS
@@ -185,12 +228,12 @@ class Policy:
             return self._inline(name, stdin, "", depth)
         if program_name(args[0]) in ("manage.py", "artisan"):
             return self._effect(rest, None, depth)
-        return _script_effect(args[0], args[1:])
+        return script_effect(args[0], args[1:])
 
     def _module(self, argv: Sequence[Word], depth: int) -> Effect:
         if not argv or self.knows(argv[0].text):
             return self._effect(argv, None, depth)
-        return _script_effect(argv[0].text.replace(".", "/"), [word.text for word in argv[1:]])
+        return script_effect(argv[0].text.replace(".", "/"), [word.text for word in argv[1:]])
 
     def _inline(self, name: str, program: Word | None, flag: str, depth: int) -> Effect:
         if program is None or program.expands:
@@ -200,14 +243,10 @@ class Policy:
         if name not in _SHELLS:
             effect = node_effect(program.text) if name == "node" else Effect.UNKNOWN
             return Effect.SHOWS if effect.safe and flag in ("-p", "--print") else effect
-        try:
-            script = parse(program.text)
-        except ShellError:
-            return Effect.UNREADABLE
-        if harm := next(filter(None, (self.refusal(chain, depth) for chain in script)), None):
+        if harm := next(self._harms_in(program.text, depth), None):
             return harm
         # The inner shell has no pipefail and keeps only its last status.
-        exact = len(script) == 1 and not re.search(r"\||\b(?:for|while|if|echo)\b", program.text)
+        exact = not re.search(r"[|;\n]|\becho\b", program.text.strip())
         return Effect.ASSERTS if exact or re.search(r"exit [1-9]", program.text) else Effect.SHOWS
 
 
@@ -248,80 +287,9 @@ def _harm_around(command: Simple | Compound) -> Effect | None:
         # Bash runs a substitution in an array's subscript even when it is quoted.
         if "[$(" in word.text or "[`" in word.text:
             return Effect.UNKNOWN
-        if word.raw == word.text and "\n" not in word.raw and not re.search("[$%@^]{", word.raw):
-            if _PLACEHOLDER.search(word.raw):
-                return Effect.INCOMPLETE
-    return None
-
-
-def _after_flags(program: str, argv: Sequence[Word]) -> Sequence[Word]:
-    """Skip the flags that are known. An unknown one stays, since it may take a value."""
-    takes_value = programs.VALUE_FLAGS.get(program, frozenset())
-    at = 0
-    while at < len(argv):
-        text = argv[at].text
-        joined = text.partition("=")[0] in takes_value or text[:2] in takes_value
-        if text in takes_value:
-            at += 2
-        elif text in programs.SWITCHES or joined or (program == "cargo" and text[:1] == "+"):
-            at += 1
-        else:
-            break
-    return argv[at:]
-
-
-def _subcommand(name: str, argv: Sequence[Word]) -> tuple[str, Sequence[Word]]:
-    phrase = name
-    while (argv := _after_flags(name, argv)) and f"{phrase} {argv[0].text}" in _STEMS:
-        phrase, argv = f"{phrase} {argv[0].text}", argv[1:]
-    return phrase, argv
-
-
-def _listed_effect(phrase: str, args: Sequence[str]) -> Effect:
-    name = phrase.partition(" ")[0]
-    effect = programs.EFFECTS.get(phrase) or _unlisted_effect(name, args)
-    if not effect.safe:
-        return effect
-    if harm := _harmful_flag(name, args, checker=effect is Effect.CHECKS):
-        return harm
-    if phrase in programs.NEEDS_ONE_OF and programs.NEEDS_ONE_OF[phrase].isdisjoint(args):
-        return Effect.WRITES
-    if effect is Effect.SHOWS and not programs.ASSERTING_FLAGS.get(name, frozenset()).isdisjoint(
-        args
-    ):
-        return Effect.ASSERTS
-    return effect
-
-
-def _unlisted_effect(name: str, args: Sequence[str]) -> Effect:
-    named = operands(name, args)
-    if name == "git" and named[:1] in (["branch"], ["tag"], ["remote"]):
-        flags = set(args) - set(named)
-        listing = len(named) == 1 or bool(flags & {"-l", "--list"})
-        if listing and flags <= words("-l --list -a -r -v -vv --show-current"):
-            return Effect.SHOWS
-    if (
-        name in ("cargo", "dotnet")
-        and named == ["run"]
-        and args[-2:] in (["--", "--help"], ["--", "--version"])
-    ):
-        return Effect.SHOWS
-    return Effect.CHECKS if (name, named[:1]) == ("coverage", ["report"]) else Effect.UNKNOWN
-
-
-def _harmful_flag(program: str, args: Sequence[str], checker: bool) -> Effect | None:
-    for arg in args:
-        flag, _, value = arg.partition("=")
-        if not flag.startswith("-") or value == "false":
-            continue
-        if checker and flag in programs.HARMFUL_FLAGS:
-            return programs.HARMFUL_FLAGS[flag]
-        # `-uo` is two flags; pytest's `-rf` is one with a value.
-        bundled = not flag.startswith("--") and program != "pytest"
-        letters = re.split("[^a-zA-Z]", flag[1:])[0] if bundled else ""
-        for spelling in (flag, *(f"-{letter}" for letter in letters[:4])):
-            if harm := programs.HARMFUL_FLAGS_OF.get(f"{program} {spelling}"):
-                return harm
+        bare = word.raw == word.text and not re.search("\n|[$%@^]{", word.raw)
+        if bare and _PLACEHOLDER.search(word.raw):
+            return Effect.INCOMPLETE
     return None
 
 
@@ -338,16 +306,3 @@ def _only_checks(name: str, flags: Sequence[str]) -> bool:
         "perl",
         "python",
     )
-
-
-def _script_effect(path: str, args: Sequence[str]) -> Effect:
-    """A project's own program is run when its name says that it checks."""
-    folder, _, file = path.rpartition("/")
-    effect = Effect.CHECKS if _TEST_FILE.fullmatch(file) else effect_of_name(file.rsplit(".", 1)[0])
-    if effect is Effect.UNKNOWN and file in ("run", "run.sh", "all.sh"):
-        effect = effect_of_name(folder.rpartition("/")[2])
-    if not effect.safe or "$" in path:
-        # A name alone is too little to accuse a script of anything.
-        return Effect.UNKNOWN
-    harmful = any(harm_in(arg) for arg in args if "/" not in arg and "." not in arg)
-    return Effect.UNKNOWN if harmful else effect

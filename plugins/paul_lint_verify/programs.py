@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from paul_lint_verify.effects import Effect, by_phrase, words
 
+SEARCHERS = words("grep egrep fgrep rg")
+
 EFFECTS = by_phrase(
     {
         Effect.CHECKS: """

@@ -5,116 +5,135 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from paul_lint_verify.arguments import program_name
 from paul_lint_verify.effects import words
-from paul_lint_verify.policy import Policy, program_name
+from paul_lint_verify.policy import Policy
+from paul_lint_verify.programs import SEARCHERS
 from paul_lint_verify.syntax import Chain, Simple, Word
 from paul_lint_verify.wording import PROSE_WORDS
 
-SEARCHERS = words("grep egrep fgrep rg")
-
 _WHOLE_COMMANDS = words(
-    """pytest ctest mypy pyright tsc vue-tsc jest vitest mocha rspec phpunit tox flake8 make true
-    false actionlint ninja rubocop ls pwd popd exit vite"""
+    """pytest ctest mypy pyright tsc vue-tsc jest vitest mocha rspec phpunit tox flake8 actionlint
+    ninja rubocop vite popd"""
 )
-_ENGLISH = words(
+_WHOLE_WHEN_ALONE = words("make true false ls pwd exit")
+_ALSO_ENGLISH = words(
     """file find sort head tail cut tree type which time stat set source export read watch patch
     touch kill command task just tap black nice env strings paste sleep node exec eval truncate
     robot diff"""
 )
-_NAMES_ITS_VALUE = words(
-    "-k -m -R -t -e -p -g -D -A -W -f -d -C -B -name -run --target --filter --test --grep = == !="
+_ALSO_WRAPPERS = words("env time nice export")
+_NEEDS_A_FILE = words("cat wc head tail sort jq clang-format")
+_TAKES_NO_PLAIN_WORD = words("ctest cmake tsc vue-tsc clang-format pluginval")
+_TAKES_A_SUBCOMMAND = words("make git cargo npm pnpm yarn go dotnet")
+_BEFORE_A_VALUE = words(
+    """-k -m -R -t -e -p -g -D -A -W -f -d -C -B -name -run --target --filter --test --grep
+    = == != run cd"""
 )
-_SEPARATOR = re.compile(r"[—–→⇒✓✔✅]|(?:-+>|=>|<!--)|\((?!\))|(?:--?|\+) (?=[\w`]+ [A-Za-z])")
-_NEXT_WORD = re.compile(r"[^\W\d_]++(?='(?:t|s)\b|[,.:;!)]*+(?:\s|$))")
-_CLAUSE_END = re.compile(r"[\w'\"\]/][,.:]$")
-_SCRIPT = re.compile(r"\.{1,2}/\S+|\S*/(?:bin|Scripts)/[\w.-]+|[\w/.-]+\.sh")
+_USUAL_OPERANDS = words("test tests build check lint run src lib app docs scripts clippy pytest")
+
+_SEPARATOR = re.compile(
+    r"[—–→⇒✓✔✅]|-++>|=>|<!--|\((?!\))|\+ |- (?=\w+ [A-Za-z])|AC-\d|\d+/\d+(?![\w/.])|\[\d+ "
+)
+_NEXT_WORD = re.compile(r"(?:--? )?([^\W\d_]++)(?:('[ts]\b)|[,.:;!)]*+(?!\S))")
+_CLAUSE_END = re.compile(r"[\w'\"\]/][,.:]")
+_SHELL_GOES_ON = re.compile(r"\w++ (?:&&|\||2>)")
+_SCRIPT = re.compile(r"\.{1,2}/\S+|(?:[\w.~-]*+/)+?(?:bin|Scripts)/[\w.-]+|[\w/.-]+\.sh")
 
 
 def prose_begins(before: Sequence[Word], text: str, at: int) -> bool:
     if not before:
         return False
-    name = program_name(before[0].text)
-    if _CLAUSE_END.search(before[-1].raw) and before[-1].raw[-2:] != "/." and name != "echo":
+    name, last = program_name(before[0].text), before[-1]
+    if _SEPARATOR.match(text, at):
+        return True
+    if _takes_any_word(name, before):
+        return False
+    if _CLAUSE_END.fullmatch(last.raw[-2:]) and last.raw[-2:] != "/.":
         return not text.startswith(("-", "|", "&", ";", "<", ">", "2>"), at)
-    if separator := _SEPARATOR.match(text, at):
-        return separator[0] != "-- " or _is_prose_word(text, separator.end())
-    if (
-        name in ("echo", "printf", "[")
-        and before[-1].raw not in ("]",)
-        and before[-1].raw == before[-1].text
-    ):
-        return False
-    if (
-        before[-1].text in _NAMES_ITS_VALUE
-        and name not in ("make", "cargo")
-        or before[-1].text in ("run", "cd")
-    ):
-        return False
-    if name in SEARCHERS and len(before) < 8 and all(w.text.startswith("-") for w in before[1:]):
-        return False
-    if name in ("make", "git", "cargo", "npm", "go") and len(before) == 1:
-        return text.startswith(("sure ", "to ", "the ", "it ", "a "), at)
-    return _is_prose_word(text, at) and not _continues_as_shell(text, at)
-
-
-def _is_prose_word(text: str, at: int) -> bool:
+    if name == "pytest" and text[at].isdigit() and not last.text.startswith("-"):
+        return True
     word = _NEXT_WORD.match(text, at)
-    if not word:
+    if not word or _SHELL_GOES_ON.match(text, at):
         return False
-    return word[0].lower() in PROSE_WORDS or text.startswith("'", word.end())
+    after_flag = last.text.startswith("-") and "=" not in last.text
+    if name in _TAKES_NO_PLAIN_WORD and not after_flag and word[1] not in _USUAL_OPERANDS:
+        return True
+    if name in _TAKES_A_SUBCOMMAND and len(before) == 1 and word[1] in ("all", "clean", "show"):
+        return False
+    return word[1].lower() in PROSE_WORDS or bool(word[2])
 
 
-def _continues_as_shell(text: str, at: int) -> bool:
-    """In `make build all && …` or `grep x output | wc`, the word is an argument after all."""
-    return bool(re.compile(r"\w+ (?:&&|\|\|?|2>)").match(text, at))
+def _takes_any_word(name: str, before: Sequence[Word]) -> bool:
+    """Whether the next word is text, a pattern or a value, whatever it says."""
+    last = before[-1]
+    if name in ("echo", "printf", "["):
+        return last.raw != "]" and (name == "[" or last.raw == last.text)
+    if name in SEARCHERS and 1 < len(before) < 8:
+        return all(word.text.startswith("-") for word in before[1:]) or last.text == "-e"
+    if name in ("make", "npm", "pnpm", "yarn") and last.text == "run":
+        return name != "make"
+    return last.text in _BEFORE_A_VALUE and last.text != "run"
 
 
 def is_command(chain: Chain, policy: Policy, *, followed: bool, quoted: bool) -> bool:
     """Whether text that parses as shell was meant as shell. `followed`: by prose on its line."""
     first = chain.pipelines[0].commands[0]
     if not isinstance(first, Simple):
-        inner = [chain for body in first.bodies for chain in body][:1]
-        grouped = first.keyword in ("(", "{")
-        return not grouped or any(
-            is_command(c, policy, followed=False, quoted=False) for c in inner
+        inner = (chain for body in first.bodies for chain in body[:1])
+        return first.keyword not in ("(", "{") or any(
+            is_command(chain, policy, followed=False, quoted=False) for chain in inner
         )
+    known = policy.knows(first.program)
     if first.assignments:
-        if not first.words:
-            return not followed and not quoted
-        return policy.knows(first.program) or "/" in first.program or not followed
-    piped = len(chain.pipelines) > 1 or len(chain.pipelines[0].commands) > 1
-    args = first.words[1:]
-    flagged = any(re.match(r"--?[a-zA-Z]", arg.raw) for arg in args[:4])
-    name = program_name(first.program)
-    if not policy.knows(first.program):
-        if _SCRIPT.fullmatch(first.program):
-            return not _is_mentioned_file(first.program, bool(args) or piped, followed or quoted)
-        return bool(re.fullmatch(r"[a-z][\w./-]*", name)) and flagged and name not in PROSE_WORDS
+        return known or "/" in first.program or not (followed or quoted or first.words)
+    joined = len(chain.pipelines) > 1 or len(chain.pipelines[0].commands) > 1
+    if joined and known:
+        return True
+    if not known:
+        return _is_unknown_command(first, joined, among_prose=followed or quoted)
+    if policy.names(first.program) or first.redirects:
+        return True
+    return _is_known_command(first, followed, quoted)
+
+
+def _is_unknown_command(command: Simple, joined: bool, *, among_prose: bool) -> bool:
+    path = command.program
+    if not _SCRIPT.fullmatch(path):
+        plausible = re.fullmatch(r"[a-z][\w./-]*", path) and path not in PROSE_WORDS
+        return bool(plausible) and (_has_flag(command) or (joined and not among_prose))
+    if joined or len(command.words) > 1:
+        return True
+    runnable = path.endswith((".sh", ".py")) or "." not in path.rpartition("/")[2]
+    return runnable and (path.startswith("./") or not among_prose)
+
+
+def _is_known_command(command: Simple, followed: bool, quoted: bool) -> bool:
+    name, args = program_name(command.program), command.words[1:]
+    operands = [arg for arg in args if not arg.text.startswith("-")]
     if not args:
-        alone = name in _WHOLE_COMMANDS or policy.names(first.program)
-        return piped or (
-            alone and not (followed and name in ("make", "true", "false", "exit", "ls"))
-        )
+        return name in _WHOLE_COMMANDS or (name in _WHOLE_WHEN_ALONE and not followed)
     if name == "test":
-        return (
-            any(arg.text.startswith("-") or arg.text in ("=", "==", "!=") for arg in args[:2])
-            or args[0].expands
-        )
-    evident = piped or flagged or any(not arg.raw.isalpha() for arg in args)
-    if name in _ENGLISH and not quoted:
-        return (
-            (evident or (name == "diff" and len(args) == 2))
-            and (piped or flagged or not followed)
-            and (piped or flagged or len(args) <= 2)
-        )
+        return args[0].expands or any(re.fullmatch(r"-\w+|[!=]?=", arg.text) for arg in args[:3])
     if name in SEARCHERS:
-        return piped or flagged or (len(args) > 1 and (evident or not followed))
+        recursive = name == "rg" or any(re.match("-[a-zA-Z]*[rR]", arg.text) for arg in args)
+        return len(operands) > (not recursive) and (
+            _has_flag(command) or _is_evident(args, followed)
+        )
+    if name in _NEEDS_A_FILE and not operands:
+        return False
+    if name in _ALSO_ENGLISH and not quoted and not _has_flag(command):
+        evident = any(not arg.raw.isalpha() for arg in args) or (name, len(args)) == ("diff", 2)
+        return evident and not followed and (len(args) <= 2 or name in _ALSO_WRAPPERS)
     return True
 
 
-def _is_mentioned_file(path: str, has_arguments: bool, among_prose: bool) -> bool:
-    runnable = path.endswith(".sh") or "." not in path.rpartition("/")[2] or path.endswith(".py")
-    return not has_arguments and (not runnable or (among_prose and not path.startswith("./")))
+def _has_flag(command: Simple) -> bool:
+    return any(re.match(r"--?[a-zA-Z]", word.raw) for word in command.words[1:5])
+
+
+def _is_evident(args: Sequence[Word], followed: bool) -> bool:
+    return not followed or any(not arg.raw.isalpha() for arg in args)
 
 
 def stray_words(chain: Chain) -> int:
@@ -122,13 +141,18 @@ def stray_words(chain: Chain) -> int:
     last = chain.pipelines[-1].commands[-1]
     if not isinstance(last, Simple) or last.redirects or last.program in ("echo", "printf", "make"):
         return 0
-    count = 0
+    tail = []
     for before, word in zip(reversed(last.words[:-1]), reversed(last.words), strict=False):
-        if not word.raw.isalpha() or before.text in _NAMES_ITS_VALUE or word.text in _OPERANDS:
+        if not word.raw.isalpha() or before.text in _BEFORE_A_VALUE or word.text in _USUAL_OPERANDS:
             break
-        count += 1
-    tail = "".join(word.raw for word in last.words[len(last.words) - count :])
-    return count if count > 3 or (count > 1 and not tail.isascii()) else 0
+        tail.append(word.raw)
+    return len(tail) if len(tail) > 3 or (len(tail) > 1 and not "".join(tail).isascii()) else 0
 
 
-_OPERANDS = words("test tests build check lint run src lib app docs scripts clippy pytest vitest")
+def starts_a_sentence(command: str, rest: str) -> bool:
+    """Whether `rest` shows that the words before it were no command: "make tests pass"."""
+    if re.match(r" *+\)", rest):
+        return True
+    plain = command.startswith("make ") and command.replace(" ", "").isalpha()
+    verbs = r" +(?:pass|work|fail|compile|succeed|output|the|a|for|to)\b"
+    return plain and bool(re.match(verbs, rest))

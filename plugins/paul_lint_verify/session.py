@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paul_lint import Command, Completed, RunCommand, printable
-from paul_lint_verify.steps import Step
-from paul_lint_verify.syntax import Chain, Simple, simples_in
+from paul_lint_verify.checks import Check
+from paul_lint_verify.syntax import Simple, simples_in
 
 TAIL_LINES = 60
 TAIL_CHARS = 4000
@@ -25,8 +25,8 @@ _ENVIRONMENT = {
 }
 
 # Each command runs in a function, where `exit` is made to mean `return`. A plain command that
-# fails inside a loop or a group is caught by the ERR trap. `__paul_roaming` is set while the
-# folder comes from a `cd sub && …`, which may or may not be meant to last.
+# fails inside a loop or a group is caught by the ERR trap. `__paul_home` is where the last `cd`
+# on its own went; a `cd sub && …` may or may not be meant to last.
 _PRELUDE = r"""
 set -E -o pipefail
 shopt -s expand_aliases
@@ -64,60 +64,49 @@ class Result:
     """A program that bash did not find."""
 
 
-def run_steps(
-    steps: Sequence[Step], bash: str, run_command: RunCommand, timeout: float
+def run_checks(
+    checks: Sequence[Check], bash: str, run_command: RunCommand, timeout: float
 ) -> tuple[list[Result], Completed]:
-    """There is a result for each step that started."""
+    """There is a result for each check that started."""
     listener = _Listener(secrets.token_hex(12))
-    script = "\n".join([f"__paul_mark={listener.mark}", _PRELUDE, *map(_lines_for, steps), ""])
+    script = "\n".join([f"__paul_mark={listener.mark}", _PRELUDE, *map(_lines_for, checks), ""])
     command = Command((bash, "--noprofile", "--norc", "-s"), stdin=script, env=_ENVIRONMENT)
     completed = run_command(command, timeout=timeout, on_line=listener.take)
-    if completed.started and len(listener.results) < len(steps):
+    if completed.started and len(listener.results) < len(checks):
         listener.finish(None)
     return listener.results, completed
 
 
-def folder_entered(chain: Chain) -> str | None:
-    """Where the chain's opening `cd` goes."""
-    first = chain.pipelines[0].commands[0]
-    if isinstance(first, Simple) and first.program in ("cd", "pushd") and len(first.words) > 1:
-        return first.words[-1].text
-    return None
+def last_lines(output: str, limit: int) -> str:
+    """The end of `output`, in whole lines or words: half of a secret would not be masked."""
+    if len(output) <= limit:
+        return output
+    return output[-limit:].partition("\n")[2] or output[-limit:].partition(" ")[2]
 
 
-def only_moves(chain: Chain) -> bool:
-    """Whether it is a `cd` on its own, which is plainly meant for the lines after it."""
-    programs = {command.program for command in simples_in(chain)}
-    return folder_entered(chain) is not None and programs <= {"cd", "pushd", "exit", "echo", "pwd"}
-
-
-def _lines_for(step: Step) -> str:
-    chain = step.chain
-    assert chain
-    programs = [command.program for command in simples_in(chain)]
+def _lines_for(check: Check) -> str:
+    programs = [command.program for command in simples_in(check.chain)]
     # `set -e` would end the shell, and every status is looked at anyway.
-    text = step.text
-    if programs == ["set"]:
-        text = ":"
-    blocks = any(not isinstance(c, Simple) for p in chain.pipelines for c in p.commands)
-    watched = blocks and len(chain.pipelines) == 1 and "$?" not in text and "exit" not in programs
-    lines = [_placement(step, chain), f"__paul_run {shlex.quote(text)} {'1' * watched}", "set +eux"]
-    if step.folder:
-        lines.append('cd "$__paul_home"')
-    return "\n".join([*lines, "__paul_home=$PWD" if only_moves(chain) else ""])
+    text = ":" if programs == ["set"] else check.step.text
+    first, *others = check.chain.pipelines
+    is_block = not others and not isinstance(first.commands[0], Simple)
+    watched = is_block and "$?" not in text and "exit" not in programs
+    lines = [_placement(check), f"__paul_run {shlex.quote(text)} {'1' * watched}", "set +eux"]
+    if check.moves:
+        lines.append("__paul_home=$PWD")
+    return "\n".join(lines)
 
 
-def _placement(step: Step, chain: Chain) -> str:
-    """Go to the folder that the step's paths are relative to."""
-    folder = folder_entered(chain)
-    if folder is not None:
-        back = "" if folder.startswith("..") else 'cd "$__paul_home"; '
-        return f"{back}__paul_find {shlex.quote(folder)}"
-    if step.listed:
+def _placement(check: Check) -> str:
+    """Go to the folder that the command's paths are relative to."""
+    if check.folder is not None:
+        back = "" if check.folder.startswith("..") else 'cd "$__paul_home"; '
+        return f"{back}__paul_find {shlex.quote(check.folder)}"
+    if check.step.listed:
         return 'cd "$__paul_home"'
     paths = [
         word.text.partition("::")[0]
-        for command in simples_in(chain)
+        for command in simples_in(check.chain)
         for word in command.words
         if not word.expands and word.text.strip("./") and ("/" in word.text or "." in word.text)
     ]
@@ -133,7 +122,7 @@ class _Listener:
 
     def take(self, line: str) -> None:
         if not line.startswith(self.mark):
-            self._tail.append(line[-TAIL_CHARS:])
+            self._tail.append(line[-TAIL_CHARS - 1 :])
             return
         kind, _, value = line[len(self.mark) + 1 :].partition(" ")
         if kind == "status" and value.isdecimal():
@@ -142,11 +131,7 @@ class _Listener:
             self._missing = self._missing or value[:200]
 
     def finish(self, status: int | None) -> None:
-        output = "\n".join(self._tail).strip("\n")
-        if len(output) > TAIL_CHARS:
-            # Whole lines only: half of a secret would not be masked.
-            cut = output[-TAIL_CHARS:]
-            output = cut.partition("\n")[2] or cut.partition(" ")[2]
+        output = last_lines("\n".join(self._tail).strip("\n"), TAIL_CHARS)
         self.results.append(Result(status, printable(output), self._missing))
         self._tail.clear()
         self._missing = ""

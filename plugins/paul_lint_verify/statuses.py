@@ -6,10 +6,11 @@ import re
 from typing import NamedTuple
 
 from paul_lint_verify import wording
+from paul_lint_verify.arguments import program_name
 from paul_lint_verify.effects import Effect
-from paul_lint_verify.policy import Policy, program_name
-from paul_lint_verify.sentences import SEARCHERS
-from paul_lint_verify.steps import Step
+from paul_lint_verify.items import Step
+from paul_lint_verify.policy import Policy
+from paul_lint_verify.programs import SEARCHERS
 from paul_lint_verify.syntax import (
     Chain,
     Compound,
@@ -36,10 +37,10 @@ class Doubts(NamedTuple):
 
 
 def doubts_of(step: Step, chain: Chain, policy: Policy, wants_red: bool) -> Doubts:
-    effects = {policy.effect(command) for command in simples_in(chain)}
+    effects = policy.effects(chain)
     doubts = _from_wording(step, chain, effects)
     if wants_red and (
-        Effect.CHECKS in effects or Effect.ASSERTS in effects and not _on_files(chain)
+        Effect.CHECKS in effects or (Effect.ASSERTS in effects and not _on_files(chain))
     ):
         doubts = doubts.plus(Doubts.both("the task wants a failing test"))
     if Effect.FETCHES in effects:
@@ -53,11 +54,11 @@ def _on_files(chain: Chain) -> bool:
     return all(c.program in ("test", "[", "[[", "ls", "cd", *SEARCHERS) for c in simples_in(chain))
 
 
-def _from_wording(step: Step, chain: Chain, effects: set[Effect]) -> Doubts:
+def _from_wording(step: Step, chain: Chain, effects: frozenset[Effect]) -> Doubts:
     checker = Effect.CHECKS in effects
     expected = wording.expectation(step.remark, of_checker=checker)
     # A search that prints its matches may be meant to find none.
-    listing = any(c.program in SEARCHERS and not _is_quiet(c) for c in simples_in(chain))
+    listing = any(c.program in SEARCHERS and not is_quiet(c) for c in simples_in(chain))
     explained = listing and not wording.is_bare_lead(step.lead) and not chain.pipelines[0].negated
     if (
         expected == "other"
@@ -88,7 +89,7 @@ def _from_chain(chain: Chain) -> Doubts:
 
 
 def _hides_statuses(block: Compound) -> bool:
-    """A plain command that fails inside a block is noticed; one in a condition or a chain is not."""
+    """In a block, a plain command that fails is noticed; one in a condition or a chain is not."""
     chains = [chain for body in block.bodies for chain in body]
     if any(_exits_with_failure(pipeline) for chain in chains for pipeline in chain.pipelines):
         return False
@@ -138,7 +139,7 @@ def _from_pipeline(pipeline: Pipeline, policy: Policy) -> Doubts:
     if last in SEARCHERS or last == "head":
         reason = f"the pipe ends in {last}"
         return Doubts(
-            "" if last != "head" and _is_quiet(stages[-1]) and not pipeline.negated else reason,
+            "" if last != "head" and is_quiet(stages[-1]) and not pipeline.negated else reason,
             reason,
         )
     if any(policy.effect(stage) is Effect.SEARCHES for stage in stages):
@@ -146,7 +147,7 @@ def _from_pipeline(pipeline: Pipeline, policy: Policy) -> Doubts:
     return Doubts()
 
 
-def _is_quiet(search: Simple) -> bool:
+def is_quiet(search: Simple) -> bool:
     flags = (word.text for word in search.words)
     silenced = any(
         redirect.target.text == "/dev/null" and redirect.operator != "<"
@@ -155,7 +156,7 @@ def _is_quiet(search: Simple) -> bool:
     return silenced or any(re.fullmatch(r"-[a-pr-zA-Z]*q[a-zA-Z]*|--quiet", flag) for flag in flags)
 
 
-def _from_output(chain: Chain, policy: Policy, effects: set[Effect]) -> Doubts:
+def _from_output(chain: Chain, policy: Policy, effects: frozenset[Effect]) -> Doubts:
     """What only prints has checked nothing until somebody reads it."""
     reason = "its output is the result"
     if effects <= {Effect.ECHOES, Effect.SHOWS, Effect.PREPARES} and effects != {Effect.PREPARES}:

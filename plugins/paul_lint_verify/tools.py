@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from paul_lint_verify.arguments import operands
 from paul_lint_verify.effects import Effect, effect_of_name, harm_in, words
-from paul_lint_verify.programs import VALUE_FLAGS
 
 _SED_ADDRESS = r"(?:\d+|\$|/(?:[^/\\\n]|\\.)*+/)"
 _SED_SUBSTITUTION = r"s([/|#])(?:(?!\1)[^\\\n]|\\.)*+\1(?:(?!\1)[^\\\n]|\\.)*+\1[gipI\d]*+"
@@ -23,16 +23,6 @@ _CURL_VALUES = {
     **dict.fromkeys(("-m", "--max-time", "--connect-timeout", "--retry"), r"[\d.]+"),
 }
 _BUILD_GOALS = words("all package assemble")
-
-
-def operands(program: str, args: Sequence[str]) -> list[str]:
-    """The arguments that are neither flags nor their values."""
-    takes_value = VALUE_FLAGS.get(program, frozenset())
-    return [
-        arg
-        for before, arg in zip(["", *args], args, strict=False)
-        if not arg.startswith("-") and before not in takes_value
-    ]
 
 
 def _targets(program: str, args: Sequence[str]) -> Effect:

@@ -15,17 +15,17 @@ MAX_SENTENCE = 400
 # Words that begin or continue a sentence, and are hardly ever a command's argument.
 PROSE_WORDS = words(
     """a after again against all also an and are as at be before both but by can clean cleanly
-    compile compiles complete completes confirm confirms contain contains correctly does each
-    every exist exists exit exits expect expected fail fails find finds for from give gives green
-    has have if in inside is it its list lists locally manually match matches must no not of ok on
-    once only or output outputs pass passed passes passing print prints produce produces render
-    renders report reports return returns runs should show shows so start starts still succeed
-    succeeds successful successfully suite sure that the then there these they this to verifies
-    verify via was when where whether which while will with without work works yields zero
-    bez daje działa jest kończy nie oraz pokazuje powinien powinno przechodzi przechodzą się zawiera
-    zwraca ainda com compila confirma deve em limpo mostra passa passam retorna sem verde con debe
-    devuelve muestra pasa sin avec doit passe retourne réussit sans läuft liefert mit ohne und
-    zeigt"""
+    compile compiles complete completes configures confirm confirms contain contains correctly
+    does each every exist exists exit exits expect expected fail fails find finds for from give
+    gives green has have if in inside is it its list lists locally manually match matches must
+    no not of ok on once only or output outputs pass passed passes passing print prints produce
+    produces render renders report reports return returns runs should show shows so start starts
+    still succeed succeeds successful successfully suite sure that the then there these they
+    this to verifies verify via was when where whether which while will with without work works
+    yields zero bez daje działa jest kończy nie oraz pokazuje powinien powinno przechodzi
+    przechodzą się zawiera zwraca ainda cobre com compila confirma deve em limpo mostra nos
+    passa passam retorna sem verde con debe devuelve muestra pasa sin avec doit passe retourne
+    réussit sans läuft liefert mit ohne und zeigt"""
 )
 _SUCCESS_FILLER = words(
     """0 a all and are be both build builds clean cleanly code command compile compiles completes
@@ -122,7 +122,8 @@ def wants_failing_test(task: Task) -> bool:
     """Whether the task is the first half of test-driven work."""
     name, done = task.name, task.text("done")
     fails = (
-        r"(?i)\b(?:tests?|specs?|suite) (?:\w+ ){0,3}?(?:should|must|will|to|and|currently|all) fail\b"
+        r"(?i)\b(?:tests?|specs?|suite) (?:\w+ ){0,3}?"
+        r"(?:should|must|will|to|and|currently|all) fail\b"
         r"|\bfail(?:s|ing)? (?:as expected|for the (?:right|expected) reason)"
     )
     ends_red = r"(?i)\b(?:tests?|specs?) (?:(?:is|are) (?:failing|red)|fails?)\b(?! (?:if|when|on))"
@@ -133,5 +134,5 @@ def wants_failing_test(task: Task) -> bool:
     if re.search(r"\bRED\b|(?i:\bfailing (?:\w+ ){0,2}(?:tests?|specs?)\b|\bred phase\b)", name):
         return True
     ends_green = re.search(r"(?i)\b(?:pass(?:es|ing)?|green)\b", done)
-    writes_red = r"(?i)\b(?:write|add|create) (?:\w+ ){0,2}failing (?:\w+ ){0,2}(?:tests?|specs?)\b"
-    return not ends_green and bool(re.search(f"{fails}|{writes_red[4:]}", task.text("action")))
+    writes_red = r"\b(?:write|add|create) (?:\w+ ){0,2}failing (?:\w+ ){0,2}(?:tests?|specs?)\b"
+    return not ends_green and bool(re.search(f"{fails}|{writes_red}", task.text("action")))
