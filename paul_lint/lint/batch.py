@@ -85,8 +85,8 @@ class Checker:
 
         fixed = fix_plan(plan, linter, self.options.unsafe_fixes)
         notes = [
-            f"{plan.path}: The fixes of '{rule}' never come to an end, so they were left out."
-            for rule in fixed.unsettled
+            f"{plan.path}: A fix of '{rule}' was left out: it {reason}."
+            for rule, reason in fixed.left_out.items()
         ]
         if fixed.plan.raw == plan.raw:
             return Checked(_light(diagnostics), None, notes)

@@ -54,7 +54,7 @@ def locate(plan: Plan, hits: Sequence[Hit]) -> list[Diagnostic]:
         span = _within(finding.span, len(text))
         (line, column), end = plan.position(span.start), plan.position(span.end)
         before = text[span.start - min(column - 1, EXCERPT_MARGIN) : span.start]
-        after = text[span.start : span.start + EXCERPT_MARGIN].partition("\n")[0].rstrip("\r")
+        after = text[span.start : span.start + EXCERPT_MARGIN].partition("\n")[0].partition("\r")[0]
         message = one_line(finding.message, MAX_MESSAGE)
         diagnostics.append(
             Diagnostic(

@@ -45,6 +45,8 @@ def _fitted(text: str, span: Span, new: str) -> Edit:
         line_end = text.rfind("\n") if line_end < 0 else line_end
         if line_end > 0 and text[line_end - 1] == "\r":
             new = new.replace("\r\n", "\n").replace("\n", "\r\n")
+        elif line_end < 0 and "\r" in text:
+            new = new.replace("\n", "\r")
     return Span(start, end), new
 
 

@@ -6,7 +6,7 @@ import contextlib
 import os
 import stat
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,60 +27,90 @@ MAX_SINGLE_TRIES = 10
 class Fixed(NamedTuple):
     plan: Plan
     applied: int
-    """How many fixes went in."""
-    unsettled: tuple[str, ...]
-    """Rules whose fixes never came to an end, and so were left out."""
+    left_out: Mapping[str, str]
+    """For each rule with a fix that did not go in, why not."""
+
+
+class _Version(NamedTuple):
+    plan: Plan
+    diagnostics: Sequence[Diagnostic]
+    applied: int = 0
 
 
 def fix_plan(plan: Plan, linter: Linter, unsafe: bool = False) -> Fixed:
     """Fix one rule's findings at a time, so that a harmful fix is known and can be left out."""
-    unsettled: list[str] = []
-    current, count, passes = plan, 0, Counter[str]()
-    while step := _step(current, linter, unsafe, unsettled):
-        rule, current, applied = step
-        count += applied
-        passes[rule] += 1
-        if passes[rule] > MAX_PASSES or len(current.raw) > MAX_PLAN_BYTES:
-            unsettled.append(rule)
-            current, count, passes = plan, 0, Counter()
-    return Fixed(current, count, tuple(unsettled))
-
-
-def _step(
-    plan: Plan, linter: Linter, unsafe: bool, skipped: Sequence[str]
-) -> tuple[str, Plan, int] | None:
     if len(plan.raw) > MAX_PLAN_BYTES:
+        return Fixed(plan, 0, {})
+    fixer = _Fixer(linter, unsafe)
+    current = original = _Version(plan, linter.lint(plan, shown=MAX_COUNTED))
+    passes = Counter[str]()
+    while step := fixer.step(current):
+        rule, current = step
+        passes[rule] += 1
+        if passes[rule] > MAX_PASSES or len(current.plan.raw) > MAX_PLAN_BYTES:
+            fixer.endless[rule] = "never comes to an end"
+            current, passes = original, Counter()
+    return Fixed(current.plan, current.applied, fixer.refused | fixer.endless)
+
+
+class _Fixer:
+    def __init__(self, linter: Linter, unsafe: bool) -> None:
+        self.linter = linter
+        self.unsafe = unsafe
+        self.endless: dict[str, str] = {}
+        self.refused: dict[str, str] = {}
+
+    def step(self, before: _Version) -> tuple[str, _Version] | None:
+        """The first rule whose fixes do no harm, and the plan after them."""
+        self.refused = {}
+        for rule, fixes in self._by_rule(before.diagnostics).items():
+            singles = [[fix] for fix in fixes[:MAX_SINGLE_TRIES]] if len(fixes) > 1 else []
+            for attempt in (fixes, *singles):
+                raw, applied = apply_fixes(before.plan, attempt)
+                if raw == before.plan.raw:
+                    self.refused.setdefault(rule, "does not fit the file's bytes")
+                    continue
+                plan = parse_plan(raw, before.plan.path)
+                found = self.linter.lint(plan, shown=MAX_COUNTED)
+                after = _Version(plan, found, before.applied + len(applied))
+                if not (harm := self._harm(rule, applied[0], before, after)):
+                    return rule, after
+                self.refused[rule] = harm
         return None
-    diagnostics = linter.lint(plan, shown=MAX_COUNTED)
-    by_rule: dict[str, list[Fix]] = {}
-    # New bytes for the whole file come first: they may be what makes it readable.
-    for found in sorted(diagnostics, key=lambda found: not found.fix or found.fix.content is None):
-        if found.fix and (unsafe or found.fix.safe) and found.rule not in skipped:
-            by_rule.setdefault(found.rule, []).append(found.fix)
-    for rule, fixes in by_rule.items():
-        singles = [[fix] for fix in fixes[:MAX_SINGLE_TRIES]] if len(fixes) > 1 else []
-        for attempt in (fixes, *singles):
-            raw, applied = apply_fixes(plan, attempt)
-            if raw == plan.raw:
-                continue
-            fixed = parse_plan(raw, plan.path)
-            if (
-                len(raw) > MAX_PLAN_BYTES  # The caller takes back all that this rule did.
-                or _was_unreadable(diagnostics, linter, applied[0])
-                or not _is_worse(fixed, plan)
-            ):
-                return rule, fixed, len(applied)
-    return None
+
+    def _by_rule(self, diagnostics: Sequence[Diagnostic]) -> dict[str, list[Fix]]:
+        """New bytes for the whole file come first: they may be what makes it readable."""
+        by_rule: dict[str, list[Fix]] = {}
+        for found in sorted(diagnostics, key=lambda one: not one.fix or one.fix.content is None):
+            if found.fix and (self.unsafe or found.fix.safe) and found.rule not in self.endless:
+                by_rule.setdefault(found.rule, []).append(found.fix)
+        return by_rule
+
+    def _harm(self, rule: str, fix: Fix, before: _Version, after: _Version) -> str | None:
+        if len(after.plan.raw) > MAX_PLAN_BYTES:
+            return None  # The caller takes back all that this rule did.
+        errors = {found.rule for found in before.diagnostics if found.severity == "error"}
+        was_unreadable = any(self.linter.selection.rules[name].blocking for name in errors)
+        # Making a file readable brings to light the slips that it had all along.
+        if was_unreadable and fix.content is not None:
+            return None
+        if _is_more_broken(after.plan, before.plan):
+            return "would break the plan's syntax"
+        if self.unsafe or was_unreadable or fix.content is not None:
+            return None
+        as_grave = ("error",) if rule in errors else ("error", "warning")
+        had = Counter(found.rule for found in before.diagnostics)
+        has = Counter(
+            found.rule
+            for found in after.diagnostics
+            if found.severity in as_grave and not (found.fix and found.fix.safe)
+        )
+        if new := min(has - had, default=None):
+            return f"would bring a '{new}' finding, so it needs --unsafe-fixes"
+        return None
 
 
-def _was_unreadable(diagnostics: Sequence[Diagnostic], linter: Linter, fix: Fix) -> bool:
-    """Decoding a file brings to light the slips that it had all along."""
-    rules = linter.selection.rules
-    errors = (rules[found.rule] for found in diagnostics if found.severity == "error")
-    return fix.content is not None and any(rule.blocking for rule in errors)
-
-
-def _is_worse(after: Plan, before: Plan) -> bool:
+def _is_more_broken(after: Plan, before: Plan) -> bool:
     more_problems = len(after.problems) - len(before.problems)
     lost = len(after.tasks) < len(before.tasks) or (before.frontmatter and not after.frontmatter)
     return more_problems > 0 or (more_problems == 0 and bool(lost))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from paul_lint.errors import did_you_mean
 from paul_lint.lint.rule import Finding, Fix
 from paul_lint.lint.selection import unknown_rule
+from paul_lint.plan.code import with_line_feeds
 from paul_lint.plan.model import Boundary, Field, Plan, Span, Task, Text
 
 VERBS = ("ignore", "ignore-file")
@@ -30,8 +31,8 @@ class Suppressions:
     """The suppressions of one plan, and which of them were needed."""
 
     def __init__(self, plan: Plan) -> None:
-        self.text = plan.text
         self.comments = sorted(islice(_comments(plan), MAX_COMMENTS))
+        self.text = with_line_feeds(plan.text) if self.comments else ""
         self._used: set[tuple[Span, str]] = set()
         self._by_rule: dict[str, list[tuple[Span, Comment]]] = defaultdict(list)
         blocks = _blocks(plan) if self.comments else []
@@ -127,7 +128,7 @@ def _blocks(plan: Plan) -> list[Span]:
 def _widened(text: str, line: Span, blocks: list[Span]) -> Span:
     # A body starts after its tag, so below a line that ends in an opening tag.
     tag = text[line.start : line.end].rstrip().rpartition("<")[2]
-    opens = tag.endswith(">") and tag[0].isalpha() and not tag.lower().startswith("task")
+    opens = tag.endswith(">") and tag[0].isalpha() and not re.match(r"(?i)task\b", tag)
     reach = _next_text(text, line.end) if opens else line.end
     first = bisect_left(blocks, line.start, key=lambda block: block.start)
     last = bisect_right(blocks, reach, key=lambda block: block.start)

@@ -21,11 +21,12 @@ TASKS = '<tasks>\n<task type="auto">\n<name>a</name>\n</task>\n</tasks>\n'
         (b"\xef\xbb\xbf\xc5\xbc TEH \t\r\n\r\n", b"\xef\xbb\xbf\xc5\xbc the \t\r\n\r\n"),
         (b"a\r\nSPLIT\r\nSPLIT\nb\r\nSPLIT", b"a\r\none\r\ntwo\r\none\ntwo\nb\r\none\r\ntwo"),
         (b"\xbf\xe2\x82 \xef\xbf\xbd TEH \xff", b"\xbf\xe2\x82 \xef\xbf\xbd the \xff"),
+        (b"a\rSPLIT", b"a\rone\rtwo"),
         (b"TEH\n" * 300, b"the\n" * 300),
         (b"MAYBE", b"MAYBE"),
         (b"TEH <!-- paul-lint: ignore toy-typo -->", b"TEH <!-- paul-lint: ignore toy-typo -->"),
     ],
-    ids=["chained", "bom", "line-ends", "invalid-bytes", "many", "unsafe", "suppressed"],
+    ids=["chained", "bom", "line-ends", "invalid-bytes", "cr", "many", "unsafe", "suppressed"],
 )
 def test_fixes_change_only_what_they_name(site, before, after):
     plan = site.write(before)
@@ -75,7 +76,7 @@ def test_unsafe_fixes_are_asked_for_and_what_remains_is_reported(site):
 def test_a_fix_that_breaks_the_syntax_is_left_out(site):
     site.add_rules(word_rule("vandal", "</name>", "warning", ""))
     plan = site.write(f"TEH </name>`\n{TASKS}".replace("TEH ", "TEH `"))
-    site.run("--fix")
+    assert "'vandal' was left out: it would break" in site.run("--fix", "--unsafe-fixes").err
     assert plan.read_text() == f"the ``\n{TASKS}"
 
 
@@ -83,8 +84,19 @@ def test_a_fix_that_breaks_the_syntax_is_left_out(site):
 def test_fixes_that_never_end_are_left_out(site, swaps):
     site.add_rules(*(word_rule(f"to-{new.lower()}", old, "warning", new) for old, new in swaps))
     plan = site.write("A1 TEH")
-    assert "never come to an end" in site.run("--fix").err
+    assert "never comes to an end" in site.run("--fix").err
     assert plan.read_text() == "A1 the"
+
+
+def test_a_safe_fix_may_not_trade_its_finding_for_one_as_grave(site):
+    site.add_rules(
+        word_rule("trade", "OLD", "error", "BAD"), word_rule("gain", "X", "error", "ODD")
+    )
+    plan = site.write("OLD X")
+    assert "would bring a 'toy-error' finding" in site.run("--fix").err
+    assert plan.read_text() == "OLD ODD"
+    site.run("--fix", "--unsafe-fixes")
+    assert plan.read_text() == "BAD ODD"
 
 
 def test_a_fix_that_outgrows_the_size_limit_is_left_out(site):

@@ -65,8 +65,7 @@ def test_fails(rule, example, set_up):
     fixable = [one for one in before if one.fix]
     fixed = fix_plan(plan, linter, unsafe=True)
     after = findings(rule, fixed.plan, linter)
-    assert not fixed.unsettled, "the fix never comes to an end"
-    assert [str(one) for one in after if one.fix] == [], "the fix is void or breaks the plan"
+    assert fixed.left_out == {}
     assert len(after) <= len(before) - len(fixable), "the fix leaves its finding"
 
 

@@ -7,7 +7,7 @@ TASK = (
 TASKS = f"<tasks>\n{TASK}\n{TASK}\n</tasks>\n"
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
