@@ -8,31 +8,22 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import stat
 import subprocess
-import time
-from collections import Counter
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from paul_lint.process.programs import finish_git, git, start_git
+from paul_lint.process.programs import finish_git, start_git
 from paul_lint.workspace.change import Entry
-from paul_lint.workspace.disk import SECOND, entry_of, last_changed
-from paul_lint.workspace.keys import decode_all, encode_all
-from paul_lint.workspace.repository import READ_ONLY, Repository
+from paul_lint.workspace.disk import SECOND, entry_of, signature
+from paul_lint.workspace.keys import decode_all, parents
 from paul_lint.workspace.store import Store
 
-_SUBMODULE = "160000"
-_SETTINGS = ("core.ignorecase", "core.precomposeunicode", "core.symlinks")
-_STALE = ("diff-files", "-z", "--relative", "--ignore-submodules")
-_UNTRACKED = ("ls-files", "-z", "--others", "--directory")
-_TRACKED = ("ls-files", "-z", "--stage", "-v")
-_FILTERED = ("ls-files", "-z", "--", ".", ":(exclude,attr:!filter !working-tree-encoding)")
-# Each stale entry costs every snapshot a little; rewriting the index costs the first a lot.
-_MAX_STALE = 200
-_FAR_FUTURE = 2**31 - 1
+STALE = ("diff-files", "-z", "--relative", "--ignore-submodules")
+_UNTRACKED = ("--literal-pathspecs", "ls-files", "-z", "--others", "--directory", "--")
+_MAX_NAMED_FOLDERS = 50
 
 
 @dataclass(frozen=True)
@@ -48,199 +39,104 @@ class Baseline:
     converted: dict[str, str] = field(default_factory=dict)
     """For the bytes of each clean file that git converts, the blob that git has instead."""
     submodules: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, store: Store, name: str) -> Baseline:
         return cls(**json.loads((store.git_dir / f"{name}.json").read_bytes()))
 
+    def save(self, store: Store) -> None:
+        store.write(store.git_dir / f"{self.name}.json", json.dumps(vars(self)).encode())
+
+    def index(self, store: Store) -> Path:
+        return store.git_dir / f"{self.name}.index"
+
     def entry(self, path: str, blob: str) -> Entry:
         return entry_of(self.modes.get(path, self.usual_mode), blob)
 
     def start(self, store: Store, folder: Path, *args: str) -> subprocess.Popen[bytes]:
+        """Start git in `folder`, with this index."""
         top = folder.parents[self.prefix.count("/") - 1] if self.prefix else folder
-        index = store.git_dir / f"{self.name}.index"
-        env = store.git_env(GIT_INDEX_FILE=index, GIT_WORK_TREE=top)
+        env = store.git_env(GIT_INDEX_FILE=self.index(store), GIT_WORK_TREE=top)
         return start_git(folder, *self.settings, *args, env=env)
+
+
+@dataclass
+class Listing:
+    """What git last found untracked, and the signature that each tracked folder had then."""
+
+    untracked: set[str] = field(default_factory=set)
+    signatures: dict[str, str | None] = field(default_factory=dict)
+    closed: list[str] = field(default_factory=list)
+    """The tracked folders that could not be listed."""
 
 
 class Comparison:
     """A baseline against the disk. Git works on it while the caller does something else."""
 
-    def __init__(self, baseline: Baseline, store: Store, folder: Path, stack: ExitStack) -> None:
-        self._baseline = baseline
-        self._stale = stack.enter_context(baseline.start(store, folder, *_STALE))
-        self._untracked = stack.enter_context(baseline.start(store, folder, *_UNTRACKED))
+    def __init__(
+        self, baseline: Baseline, last: Listing, store: Store, folder: Path, stack: ExitStack
+    ) -> None:
+        self._baseline, self._last, self._store, self._folder = baseline, last, store, folder
+        self._stale = stack.enter_context(baseline.start(store, folder, *STALE))
+        self._signatures = {
+            name: _signature(f"{folder}/{name}") for name in ("", *baseline.folders)
+        }
+        self._searched = self._changed_folders()
+        self._search = None
+        if self._searched:
+            named = sorted(self._searched - {""})
+            self._search = stack.enter_context(baseline.start(store, folder, *_UNTRACKED, *named))
+
+    def _changed_folders(self) -> set[str]:
+        """Where names may have come or gone since the last listing. The top stands for all."""
+        earlier = self._last.signatures
+        changed = {
+            name
+            for name, now in self._signatures.items()
+            if now == "" or now != earlier.get(name, "")
+        }
+        return {""} if "" in changed or len(changed) > _MAX_NAMED_FOLDERS else changed
 
     def stale(self) -> dict[str, Entry]:
         """What each file was, of those whose status is not the recorded one."""
-        fields = decode_all(finish_git(self._stale).stdout)
-        rows = zip(fields[::2], fields[1::2], strict=True)
-        return {path: self._baseline.entry(path, info.split()[2]) for info, path in rows}
+        found = finish_git(self._stale)
+        fields = decode_all(found.stdout)
+        blobs = {
+            path: info.split()[2] for info, path in zip(fields[::2], fields[1::2], strict=True)
+        }
+        if found.stderr:
+            blobs.update(self._out_of_reach())
+        return {path: self._baseline.entry(path, blob) for path, blob in blobs.items()}
+
+    def _out_of_reach(self) -> Iterator[tuple[str, str]]:
+        """Git only grumbles at a file behind a loop of links or a closed folder."""
+        listing = self._baseline.start(self._store, self._folder, "ls-files", "-z", "--stage")
+        for info, path in (row.split("\t", 1) for row in decode_all(finish_git(listing).stdout)):
+            if path not in self._baseline.submodules and not os.path.lexists(self._folder / path):
+                yield path, info.split()[1]
 
     def untracked(self) -> list[str]:
         """Files, and folders with no tracked file in them, whether ignored or not."""
-        found = decode_all(finish_git(self._untracked).stdout)
-        return [path.rstrip("/") for path in found] + self._baseline.submodules
+        last = self._last
+        if self._search:
+            answer = finish_git(self._search)
+            if answer.stderr or last.closed:
+                last.closed = [name for name in self._signatures if _is_closed(self._folder / name)]
+            found = {path.rstrip("/") for path in decode_all(answer.stdout)}
+            kept = {path for path in last.untracked if self._searched.isdisjoint(parents(path))}
+            last.untracked, last.signatures = kept | found, self._signatures
+        return sorted(last.untracked.union(self._baseline.submodules))
 
 
-@dataclass(frozen=True)
-class Founding:
-    baseline: Baseline
-    direct: dict[str, Entry]
-    """Files that have to be looked at directly: too young for git to judge, or always needed."""
-    folder_modes: dict[str, int]
+def _is_closed(folder: Path) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
 
 
-def found_baseline(store: Store, repository: Repository, name: str) -> Founding | None:
-    """Copy the repository's index, and mend the copy wherever it is not the truth on disk."""
-    folder, index = repository.folder, store.git_dir / f"{name}.index"
-    try:
-        with (repository.git_dir / "index").open("rb") as source, index.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-            written = os.fstat(source.fileno()).st_mtime_ns
-    except FileNotFoundError:
-        return None
-    _postdate(index)
-    Path(f"{index}.lock").unlink(missing_ok=True)
-    for shared in repository.git_dir.glob("sharedindex.*"):
-        store.write(store.git_dir / shared.name, shared.read_bytes())
-    store.borrow(repository.common_dir / "objects")
-    settings = [
-        word
-        for name in _SETTINGS
-        if name in repository.config
-        for word in ("-c", f"{name}={repository.flag(name)}")
-    ]
-    bare = Baseline(name, repository.prefix, settings)
-    with ExitStack() as stack:
-        staleness = stack.enter_context(bare.start(store, folder, *_STALE, "--name-only"))
-        listing = finish_git(bare.start(store, folder, *_TRACKED), check=False)
-        if listing.returncode or not listing.stdout:
-            return None
-        census = _Census(store, repository, listing.stdout, written)
-        stale = set(decode_all(finish_git(staleness).stdout))
-    converted = census.mend(bare, stale)
-    _postdate(index)
-    baseline = Baseline(
-        name, bare.prefix, settings, census.usual_mode, census.modes, converted, census.submodules
-    )
-    store.write(store.git_dir / f"{name}.json", json.dumps(asdict(baseline)).encode())
-    direct = {path: baseline.entry(path, blob) for path, blob in census.direct.items()}
-    return Founding(baseline, direct, census.folder_modes())
-
-
-def _postdate(index: Path) -> None:
-    """Git reads every file that is as young as its index. Those are looked at directly instead."""
-    os.utime(index, (_FAR_FUTURE, _FAR_FUTURE))
-
-
-class _Census:
-    """The one pass over every tracked file: its permissions, and whether git has its bytes."""
-
-    def __init__(self, store: Store, repository: Repository, listing: bytes, written: int) -> None:
-        self._store, self._repository, self._written = store, repository, written
-        self._folder = repository.folder
-        self._path_at = len("H 100644 ") + len(store.name(b"")) + len(" 0\t")
-        rows = decode_all(listing)
-        plain = ("H 100644", "H 100755", "H 120000")
-        odd = [row for row in rows if not row.startswith(plain)]
-        self.submodules = [row[self._path_at :] for row in odd if row[2:8] == _SUBMODULE]
-        self._skipped = {row[self._path_at :] for row in odd if not row.startswith("H 16")}
-        self._paths, self._blobs = self._columns(
-            [r for r in rows if r.startswith(plain)] if odd else rows
-        )
-        del rows
-        self._paths += self._skipped
-        self._blobs += [store.name(b"")] * len(self._skipped)
-        self.direct: dict[str, str] = {}
-        self._unlike: dict[str, str] = {}
-        self._absent: set[str] = set()
-        self.usual_mode = 0
-        self.modes: dict[str, int] = {}
-        self._count()
-
-    def _columns(self, rows: list[str]) -> tuple[list[str], list[str]]:
-        path, blob = slice(self._path_at, None), slice(9, self._path_at - 3)
-        return [row[path] for row in rows], [row[blob] for row in rows]
-
-    def _count(self) -> None:
-        with self._store.scratch_file() as names, self._store.scratch_file() as answers:
-            names.write("\n".join(self._blobs).encode())
-            names.seek(0)
-            asking = ("cat-file", "--batch-check=%(objectsize)", "--buffer")
-            env = self._store.git_env()
-            with start_git(self._folder, *asking, env=env, stdin=names, stdout=answers) as process:
-                sizes = self._look()
-                finish_git(process)
-            answers.seek(0)
-            stored = answers.read().decode().splitlines()
-        if stored != sizes:
-            rows = zip(self._paths, self._blobs, sizes, stored, strict=True)
-            self._unlike = {path: blob for path, blob, size, theirs in rows if size != theirs}
-        if filtered := self._filtered():
-            rows_ = zip(self._paths, self._blobs, strict=True)
-            self._unlike |= {path: blob for path, blob in rows_ if path in filtered}
-
-    def _look(self) -> list[str]:
-        """Note each file's permissions and age, and return its size."""
-        # Git may compare whole seconds only, and trusts no file as young as the index.
-        young = min(time.time_ns() - 2 * SECOND, self._written // SECOND * SECOND)
-        start, sizes, modes = f"{self._folder}/", [], []
-        for path, blob in zip(self._paths, self._blobs, strict=True):
-            try:
-                status = os.lstat(start + path)
-            except OSError:
-                self._absent.add(path)
-                sizes.append("")
-                modes.append(0)
-                continue
-            sizes.append(str(status.st_size))
-            modes.append(status.st_mode)
-            if last_changed(status) >= young or ".gitignore" in path or ".env" in path:
-                self.direct[path] = blob
-        usual = self.usual_mode = Counter(modes).most_common(1)[0][0] if modes else 0
-        self.modes = {p: mode for p, mode in zip(self._paths, modes, strict=True) if mode != usual}
-        return sizes
-
-    def _filtered(self) -> set[str]:
-        """Files whose bytes may differ from git's even at the same size."""
-        has_filter = any(name.startswith("filter.") for name in self._repository.config)
-        if not (has_filter or ".gitattributes" in self._paths):
-            return set()
-        return set(decode_all(git(self._folder, *READ_ONLY, *_FILTERED, check=False).stdout))
-
-    def mend(self, baseline: Baseline, stale: set[str]) -> dict[str, str]:
-        """Enter anew the files that git skips, converts or lacks. Returns the converted ones."""
-        unlike = self._unlike.keys() - stale
-        redo = self._skipped | unlike | (stale if len(stale) > _MAX_STALE else set())
-        if not redo:
-            return {}
-        readable = sorted(path for path in redo - self._absent if self._is_readable(path))
-        for how, paths in (("--force-remove", sorted(redo)), ("--add", readable)):
-            update = ("update-index", "--no-split-index", "--remove", how, "-z", "--stdin")
-            finish_git(baseline.start(self._store, self._folder, *update), encode_all(paths))
-        listing = finish_git(baseline.start(self._store, self._folder, *_TRACKED)).stdout
-        blobs = dict(zip(*self._columns(decode_all(listing)), strict=True))
-        self.direct = {path: blobs[path] for path in self.direct if path in blobs}
-        clean = (path for path in unlike - self._skipped if path in blobs)
-        return {blobs[path]: self._unlike[path] for path in clean if self._is_older(path)}
-
-    def _is_readable(self, path: str) -> bool:
-        mode, whole = self.modes.get(path, self.usual_mode), self._folder / path
-        if os.path.realpath(whole.parent) != str(whole.parent):
-            return False
-        return stat.S_ISLNK(mode) or (stat.S_ISREG(mode) and os.access(whole, os.R_OK))
-
-    def _is_older(self, path: str) -> bool:
-        return os.lstat(self._folder / path).st_mtime_ns <= self._written
-
-    def folder_modes(self) -> dict[str, int]:
-        modes: dict[str, int] = {}
-        for folder in {path.rpartition("/")[0] for path in self._paths}:
-            while folder and folder not in modes:
-                try:
-                    modes[folder] = os.lstat(f"{self._folder}/{folder}").st_mode
-                except OSError:
-                    modes[folder] = 0
-                folder = folder.rpartition("/")[0]
-        return {folder: stat.S_IMODE(mode) for folder, mode in modes.items() if stat.S_ISDIR(mode)}
+def _signature(folder: str) -> str | None:
+    """None for a missing folder, and empty if its times cannot vouch for the names in it."""
+    with suppress(OSError):
+        status = os.lstat(folder)
+        # FAT and some network disks, known by their whole seconds, do not keep folders' times.
+        return signature(status) if status.st_ctime_ns % SECOND and sys.platform != "win32" else ""
+    return None

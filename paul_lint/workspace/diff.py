@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import tempfile
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,7 @@ def render_diff(workspace: Workspace, changes: Sequence[Change], limit: int) -> 
     unnamed = len(changes) - len(headers)
     ending = f"[{unnamed} more changed file(s) not shown]\n" if unnamed else ""
     room = limit - len(ending) - sum(map(len, headers))
-    bodies = _bodies(workspace, changes[: len(headers)])
+    bodies = list(_bodies(workspace, tuple(changes[: len(headers)])))
     waiting = len(bodies)
     for number in sorted(range(len(bodies)), key=lambda number: len(bodies[number])):
         bodies[number] = _cut(bodies[number], room // waiting)
@@ -77,7 +78,9 @@ def _blob(entry: Entry | None) -> str | None:
     return entry.blob if entry else None
 
 
-def _bodies(workspace: Workspace, changes: Sequence[Change]) -> list[str]:
+# An attempt's diff is asked for twice in a row: for the journal, and for the judge.
+@lru_cache(maxsize=1)
+def _bodies(workspace: Workspace, changes: tuple[Change, ...]) -> tuple[str, ...]:
     bodies, texts, budget = [""] * len(changes), {}, _MAX_READ_BYTES
     for number, change in enumerate(changes):
         if _blob(change.before) == _blob(change.after):
@@ -98,7 +101,7 @@ def _bodies(workspace: Workspace, changes: Sequence[Change]) -> list[str]:
             texts[number] = (old, new)
     for number, hunks in _hunks(texts).items():
         bodies[number] = hunks
-    return bodies
+    return tuple(bodies)
 
 
 def _hunks(texts: dict[int, tuple[bytes, bytes]]) -> dict[int, str]:

@@ -26,7 +26,7 @@ def entry_of(st_mode: int, blob: str) -> Entry:
 def signature(status: os.stat_result) -> str:
     """Differs once the file has changed. Empty while a change could still share its timestamp."""
     changed = last_changed(status)
-    tick = SECOND // 20 if changed % SECOND else 2 * SECOND
+    tick = SECOND // 50 if changed % SECOND else 2 * SECOND
     if time.time_ns() - changed < tick:
         return ""
     return f"{status.st_ino} {status.st_mode} {status.st_size} {status.st_mtime_ns} {changed}"

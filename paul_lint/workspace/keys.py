@@ -17,6 +17,10 @@ def below(folder: str, key: str) -> str:
     return key[len(folder) :].lstrip("/")
 
 
+def name_of(key: str) -> str:
+    return key.rpartition("/")[2]
+
+
 def parent(key: str) -> str:
     folder, slash, _ = key.rpartition("/")
     is_top = is_outside(key) and "/" not in folder

@@ -40,6 +40,7 @@ class Repository:
         self.prefix = "" if folder == self.top else f"{folder.relative_to(self.top).as_posix()}/"
         """The way from the top of the working tree down to `folder`."""
         self._staging: Staging | None = None
+        self._known_head: tuple[list[str | None], str] = [], ""
 
     @classmethod
     def around(cls, folder: Path) -> Repository | None:
@@ -101,14 +102,20 @@ class Repository:
         return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:10]}
 
     def _head(self) -> str:
-        return self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()
+        """Git is only asked if a file that HEAD is read from has changed."""
+        branch = os.fsdecode(read_if_there(self.git_dir / "HEAD")).removeprefix("ref:").strip()
+        sources = [self.git_dir / "HEAD", self.common_dir / branch, self.common_dir / "packed-refs"]
+        sources += [folder / "reftable/tables.list" for folder in (self.git_dir, self.common_dir)]
+        signatures = [_signature(source) for source in sources]
+        if "" in signatures or signatures != self._known_head[0]:
+            head = self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()
+            self._known_head = signatures, head
+        return self._known_head[1]
 
     def staging(self, head: str | None = None, earlier: Staging | None = None) -> Staging:
         """The index is only read if it or HEAD has changed since the last or `earlier` answer."""
         head = self._head() if head is None else head
-        index = ""
-        with suppress(OSError):
-            index = signature((self.git_dir / "index").stat())
+        index = _signature(self.git_dir / "index") or ""
         for known in (self._staging, earlier):
             if known and index and (known.head, known.index) == (head, index):
                 self._staging = known
@@ -135,6 +142,12 @@ def committed(
     wanted = set(paths)
     rows = (row.split("\t", 1) for row in decode_all(found.stdout))
     return {path: " ".join(info.split()[::2]) for info, path in rows if path in wanted}
+
+
+def _signature(path: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        return signature(path.stat())
+    return None
 
 
 def read_if_there(path: Path) -> bytes:

@@ -17,6 +17,7 @@ from paul_lint.workspace.repository import Staging
 from paul_lint.workspace.store import Store
 
 VERSION = 1
+PAUL_FOLDER = ".paul"
 
 
 class Sighting(NamedTuple):

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from contextlib import ExitStack, contextmanager
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from paul_lint.errors import PaulError
+from paul_lint.workspace.baseline import Baseline, Listing
 from paul_lint.workspace.change import Change, Entry, is_env_file
 from paul_lint.workspace.compare import compare
 from paul_lint.workspace.disk import Disk
+from paul_lint.workspace.ignores import Verdicts
 from paul_lint.workspace.keys import parents
 from paul_lint.workspace.repository import Repository
 from paul_lint.workspace.restore import Restoration
 from paul_lint.workspace.scan import Scan
-from paul_lint.workspace.snapshot import Snapshot
+from paul_lint.workspace.snapshot import PAUL_FOLDER, Snapshot
 from paul_lint.workspace.store import Store
+from paul_lint.workspace.survey import Survey
 
 
 class Workspace:
@@ -28,6 +32,9 @@ class Workspace:
         self._store = Store(store.resolve(), self._algorithm)
         self._load = lru_cache(maxsize=4)(partial(Snapshot.load, self._store))
         self._repositories: dict[tuple[str, Path], Repository] = {}
+        self._baseline = cache(partial(Baseline.load, self._store))
+        self._listings: defaultdict[str, Listing] = defaultdict(Listing)
+        self._verdicts: Verdicts = {}
         self._swept = False
 
     def snapshot(self, watch: Sequence[str], *, rules_of: str | None = None) -> str:
@@ -36,11 +43,18 @@ class Workspace:
         `watch` holds the keys of files, folders and globs to cover even if ignored or outside.
         With `rules_of`, the ignore rules are those of that snapshot, whatever is on disk now.
         """
-        with _explained("take a snapshot"):
+        if not self.root.is_dir():
+            raise PaulError(f"The project's folder {self.root} is gone.")
+        with _explained("take a snapshot"), ExitStack() as stack:
             self._store.open(sweep=not self._swept)
             self._swept = True
             fixed = self._load(rules_of) if rules_of else None
-            scan = Scan(self.root, self._store, self._repository_at, self._latest(), fixed)
+            if not (latest := self._latest()).scopes:
+                # An earlier first snapshot may have failed half-way.
+                self._baseline.cache_clear()
+                self._listings.clear()
+            survey = Survey(self.root, self._store, latest, fixed, self._verdicts, stack)
+            scan = Scan(survey, self._repository_at, self._baseline, self._listings)
             name = scan.run(watch).save(self._store)
             self._store.write(self._store.folder / "latest", name.encode())
             return name
@@ -80,8 +94,7 @@ class Workspace:
             return
         with _explained("write the files"):
             self._store.open()
-            latest = self._latest() or Snapshot()
-            Restoration(self.root, self._store, latest.odd_folders).run(changes)
+            Restoration(self.root, self._store, self._latest().odd_folders).run(changes)
 
     def git_refs(self) -> dict[str, str]:
         """Values for `HEAD`, each branch, `stash` and `index`, which differ once one has moved."""
@@ -91,7 +104,7 @@ class Workspace:
     def secret_files(self, snapshot: str) -> list[tuple[str, Entry]]:
         """The `.env*` files, and the ignored files that are not in an ignored folder."""
         found = self._load(snapshot)
-        not_loose = {".paul", *found.skipped}
+        not_loose = {PAUL_FOLDER, *found.skipped}
         return [
             (path, seen.now)
             for path, seen in sorted(found.files.items())
@@ -100,9 +113,10 @@ class Workspace:
             and (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
         ]
 
-    def _latest(self) -> Snapshot | None:
+    def _latest(self) -> Snapshot:
+        """An empty one before the first."""
         pointer = self._store.folder / "latest"
-        return self._load(pointer.read_text()) if pointer.exists() else None
+        return self._load(pointer.read_text()) if pointer.exists() else Snapshot()
 
     def _algorithm(self) -> str:
         repository = self._repository_at("")

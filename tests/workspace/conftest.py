@@ -16,7 +16,7 @@ FILES = {
 
 
 class Bench:
-    """A project and a store. Each step opens the store anew, as a later process would."""
+    """A project and a store. Each use of `workspace` opens it anew, as a later process would."""
 
     def __init__(self, root, store):
         self.root, self.store = root, store
@@ -30,9 +30,10 @@ class Bench:
 
     def act(self, script, watch=()):
         """The changes that a script makes, by path."""
-        before = self.workspace.snapshot(watch)
+        workspace = self.workspace
+        before = workspace.snapshot(watch)
         self.sh(script)
-        after = self.workspace.snapshot(watch, rules_of=before)
+        after = workspace.snapshot(watch, rules_of=before)
         return {change.path: change for change in self.workspace.changes(before, after)}
 
     def undo(self, changes):

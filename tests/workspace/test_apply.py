@@ -5,6 +5,7 @@ import os
 import pathlib
 import random
 import shutil
+import time
 
 import pytest
 
@@ -16,6 +17,7 @@ SWAPS = {
     "folder-to-file": "rm -r src; echo x > src",
     "file-to-link": "ln -sf ../outside/app.py a.txt",
     "folder-to-link": "rm -r src; ln -s ../outside src",
+    "folder-to-looping-link": "rm -r src; ln -s src src",
     "folder-moved-and-linked": "mv src moved; ln -s moved src",
     "hard-link": "ln -f ../outside/app.py a.txt",
     "new-folders": "mkdir -p n/e/w src/n kept/n; : > n/e/w/f; : > src/n/f; : > kept/n/f",
@@ -202,17 +204,19 @@ def old(old_projects):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_two_snapshots_of_random_edits_lead_to_each_other(old, seed):
     bench, rng, history = old[seed], random.Random(seed), []
-    rules = None
+    workspace, rules = bench.workspace, None
     for _ in range(4):
         for _ in range(rng.randint(0, 8)):
             mutate(bench.root, rng)
-        history.append((bench.workspace.snapshot((), rules_of=rules), tree(bench.root)))
+        time.sleep(rng.choice([0, 0.03]))  # Young and settled timestamps take different paths.
+        workspace = rng.choice([workspace, workspace, bench.workspace])
+        history.append((workspace.snapshot((), rules_of=rules), tree(bench.root)))
         rules = history[0][0]
     here = history[-1]
     for there in rng.sample(history, len(history)):
-        changes = bench.workspace.changes(there[0], here[0])
+        changes = workspace.changes(there[0], here[0])
         differing = {p for p in here[1] | there[1] if here[1].get(p) != there[1].get(p)}
         assert [change.path for change in changes] == sorted(differing)
-        bench.workspace.apply([change.reversed() for change in changes])
+        workspace.apply([change.reversed() for change in changes])
         assert tree(bench.root) == there[1]
         here = there

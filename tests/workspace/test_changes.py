@@ -9,8 +9,8 @@ import tracemalloc
 import pytest
 
 from paul_lint import PaulError
-from paul_lint.workspace import scan
-from support.trees import tree, write
+from paul_lint.workspace import watched
+from support.trees import repository, tree, write
 
 EDIT, STAGE = "echo mine >> a.txt", "echo mine >> a.txt; git add a.txt"
 CRLF = "git config core.autocrlf true; rm a.txt; git checkout -q a.txt"
@@ -196,7 +196,7 @@ def test_outside_files_folders_and_globs(bench, tmp_path):
 
 def test_an_outside_folder_that_is_too_large_is_refused(bench, tmp_path, monkeypatch):
     write(tmp_path / "out", dict.fromkeys("abcd", ""))
-    monkeypatch.setattr(scan, "MAX_OUTSIDE_FILES", 3)
+    monkeypatch.setattr(watched, "MAX_OUTSIDE_FILES", 3)
     with pytest.raises(PaulError, match="more than 3 files"):
         bench.workspace.snapshot([f"{tmp_path}/out"])
 
@@ -247,6 +247,34 @@ def test_a_large_file_is_never_held_in_memory(bench, commit):
         tracemalloc.stop()
     bench.sh("cmp big ../big")
     assert peak < 8 << 20
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can read any folder")
+@pytest.mark.parametrize("folder", ["src", "untracked", "nested"])
+def test_files_in_a_closed_folder_look_neither_deleted_nor_created(bench, folder):
+    repository(bench.root / "nested", {"n": "n"})
+    bench.sh(f"mkdir untracked; echo mine > {folder}/mine")
+    assert list(bench.act(f"chmod 0 {folder}; rm a.txt")) == ["a.txt"]
+    assert bench.act(f"chmod 755 {folder}") == {}
+
+
+def test_new_names_are_found_where_an_earlier_snapshot_has_looked(bench):
+    workspace = bench.workspace
+    last = workspace.snapshot(())
+    for script, created in [
+        (":", []),
+        (": > src/deep/one", ["src/deep/one"]),
+        ("mkdir src/sub; : > src/sub/two", ["src/sub/two"]),
+        (": > src/sub/three", ["src/sub/three"]),
+        ("mv src/deep ../away", []),
+        (
+            ": > ../away/four; mv ../away src/deep",
+            [f"src/deep/{n}" for n in ("core.py", "four", "one")],
+        ),
+    ]:
+        bench.sh(f"{script}; sleep 0.03")
+        before, last = last, workspace.snapshot(())
+        assert [c.path for c in workspace.changes(before, last) if not c.before] == created
 
 
 def test_secret_files_are_the_loose_ignored_ones_and_env_files(bench):
