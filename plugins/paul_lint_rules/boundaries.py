@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from paul_lint import Example, Finding, Span, Text, rule
 from paul_lint_rules.disk import exists, is_outside, lookalike
+from paul_lint_rules.matching import MAX_COMPARED, declared_files, typo_of
 from paul_lint_rules.samples import TASKS, section
 from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import quote, replacement, rewording
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project
+    from paul_lint import FileRef, Plan, Project
 
 _HEADING = "DO NOT CHANGE"
-_MAX_LOOKED_UP = 500
 _FORBIDS_ALL = (
     r"(?i)(?:(?:is |must stay |stays |keep |leave )?"
     r"(?:stable|frozen|locked|protected|untouched|unchanged|read-only|off[- ]limits|as[- ]is)"
@@ -48,18 +48,21 @@ def boundary_conflict(plan: Plan, project: Project) -> Iterator[Finding]:
     A folder, a glob, or a note that says which part is meant leaves a task's own file editable.
     So does a note that only says "frozen" or the like, which gets a warning.
     """
-    owners = {ref.path: task for task in reversed(plan.tasks) for ref in task.files}
+    owners = {ref.path: task.number for task in reversed(plan.tasks) for ref in task.files}
+    listed = {ref.path for ref in plan.files_modified}
     for boundary in plan.boundaries:
         for ref in boundary.paths:
-            if ref.path not in owners:
+            if ref.path not in owners and ref.path not in listed:
                 continue
             if boundary.note and not re.fullmatch(_FORBIDS_ALL, boundary.note.strip("()—–-:.! ")):
                 continue
+            owner = owners.get(ref.path)
+            holder = f"task {owner} has it in <files>" if owner else "'files_modified' has it"
             yield Finding(
                 ref.span,
-                f"{quote(ref.path)} must not change, but task {owners[ref.path].number} has it in "
-                "<files>. Take it out of one, or add which part is protected: '(existing routes)'.",
-                severity="warning" if boundary.note else None,
+                f"{quote(ref.path)} must not change, but {holder}. Take it out of one of them, "
+                "or say which part is protected, as in '(existing routes)'.",
+                severity=None if owner and not boundary.note else "warning",
             )
 
 
@@ -71,21 +74,35 @@ def boundary_conflict(plan: Plan, project: Project) -> Iterator[Finding]:
     },
     fails={
         "file": Example(_protecting("db/shcema.sql"), files={"db/schema.sql": ""}),
+        "spelt-right-in-the-context": section("context", "@db/schema.sql")
+        + _protecting("db/shema.sql"),
         "folder": Example(_protecting("migration/*"), files={"migrations/001.sql": ""}),
     },
 )
 def protected_path_typo(plan: Plan, project: Project) -> Iterator[Finding]:
     """A misspelt boundary protects nothing, and nobody notices until the real file has changed."""
-    for ref in [ref for boundary in plan.boundaries for ref in boundary.paths][:_MAX_LOOKED_UP]:
-        if is_outside(ref.path) or exists(project, ref.path):
-            continue
-        if similar := lookalike(project, ref.path):
+    protected = [ref for boundary in plan.boundaries for ref in boundary.paths][:MAX_COMPARED]
+    absent = [ref for ref in protected if not (is_outside(ref.path) or exists(project, ref.path))]
+    if not absent:
+        return
+    named = {ref.path for ref in (*protected, *plan.files_modified, *declared_files(plan))}
+    read = [ref for ref in plan.references if ref.path not in named]
+    for ref in absent:
+        if similar := lookalike(project, ref.path) or _read_under_another_name(ref, read):
             yield Finding(
                 ref.span,
                 f"{quote(ref.path)} does not exist, so it protects nothing. "
                 f"Did you mean {quote(similar)}?",
                 rewording(plan, Text(ref.path, ref.span), similar),
             )
+
+
+def _read_under_another_name(ref: FileRef, references: list[FileRef]) -> str | None:
+    """`a.h` beside `a.c` is no slip, so the extension must agree."""
+    similar = typo_of(ref, references)
+    return (
+        similar if similar and similar.rpartition(".")[2] == ref.path.rpartition(".")[2] else None
+    )
 
 
 @rule(

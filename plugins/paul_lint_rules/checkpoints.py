@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, rule
+from paul_lint_rules.damage import is_damaged
 from paul_lint_rules.samples import CHECKPOINT, tasks
-from paul_lint_rules.tasks import is_damaged
 from paul_lint_rules.wording import quote
 
 if TYPE_CHECKING:
@@ -20,6 +20,11 @@ _NEEDS = {
     },
     "checkpoint:decision": {"decision": "what to decide"},
     "checkpoint:human-action": {"action": "what to do"},
+}
+_OWN_TAGS = {
+    "checkpoint:human-verify": ("name", "resume-signal", "what-built", "how-to-verify"),
+    "checkpoint:decision": ("name", "resume-signal", "decision", "context", "options"),
+    "checkpoint:human-action": ("name", "resume-signal", "action", "instructions", "verification"),
 }
 _STAND_INS = {"action": ("instructions",), "what-built": ("name",), "decision": ("name",)}
 _DECISION = """\
@@ -42,7 +47,7 @@ _DECISION = """\
     },
 )
 def incomplete_checkpoint(plan: Plan, project: Project) -> Iterator[Finding]:
-    """The run stops at a checkpoint and shows its fields. They must tell the person what to do."""
+    """Each type of checkpoint has its own fields, which tell the person what the run waits for."""
     for task in plan.tasks:
         absent = {
             tag: purpose
@@ -50,10 +55,13 @@ def incomplete_checkpoint(plan: Plan, project: Project) -> Iterator[Finding]:
             if not any(map(task.text, (tag, *_STAND_INS.get(tag, ()))))
         }
         if absent and not is_damaged(plan, task):
+            others = [f"<{tag}>" for tag in task.fields if tag not in _OWN_TAGS[task.type]]
             yield Finding(
                 task.tag,
-                f"Checkpoint {task.number} ({quote(task.type)}) does not say "
-                f"{' or '.join(absent.values())}. Fill in {' and '.join(f'<{t}>' for t in absent)}.",
+                f"Task {task.number} ({quote(task.type)}) has no "
+                f"{' and no '.join(f'<{tag}>' for tag in absent)} to say "
+                f"{' and '.join(absent.values())}. "
+                + (f"Add it, or rename {' or '.join(others[:3])}." if others else "Add it."),
             )
 
 
@@ -70,7 +78,7 @@ def incomplete_checkpoint(plan: Plan, project: Project) -> Iterator[Finding]:
 def invalid_options(plan: Plan, project: Project) -> Iterator[Finding]:
     """A decision is answered with an option's id, so it needs options, each with its own id.
 
-    It is only a warning when the choices are there as prose, or when there is just one.
+    Too few options are only a warning, since the person can then answer in their own words.
     """
     for task in plan.tasks:
         if task.type != "checkpoint:decision" or is_damaged(plan, task):
@@ -81,7 +89,7 @@ def invalid_options(plan: Plan, project: Project) -> Iterator[Finding]:
                 f"Decision {task.number} ({quote(task.name)}) has "
                 f"{'only one' if task.options else 'no'} <option>. "
                 'Give each choice an <option id="…"> inside <options>.',
-                severity="warning" if task.options or task.text("options") else None,
+                severity="warning",
             )
         seen = set()
         for option in task.options:

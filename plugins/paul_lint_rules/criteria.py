@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Span, rule
+from paul_lint_rules.damage import is_cut_off, may_hide_text
 from paul_lint_rules.samples import CHECKPOINT, section, task, tasks
 from paul_lint_rules.wording import line_of, quote, quote_all
 
 if TYPE_CHECKING:
-    from paul_lint import Criterion, Plan, Project
+    from paul_lint import Plan, Project
+    from paul_lint.plan.model import Criterion
 
 
 def _criteria(*numbers: int) -> str:
@@ -21,15 +23,6 @@ def _criteria(*numbers: int) -> str:
 
 def _citing(done: str) -> str:
     return tasks(task(done=done))
-
-
-def _base(identity: str) -> str:
-    """`AC-2` for `AC-2b` and `AC-2.1`."""
-    return (
-        identity
-        if identity[-1:].isdigit() and "." not in identity
-        else re.sub(r"(?<=\d)(?:[a-zA-Z]|\.\d+)$", "", identity)
-    )
 
 
 def _heading(plan: Plan, criterion: Criterion) -> Span:
@@ -51,13 +44,8 @@ def undefined_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     defined = {criterion.id for criterion in plan.criteria}
     reported: set[str] = set()
     for each in plan.tasks:
-        unknown = [cite for cite in each.cites if cite.value not in defined]
-        if unknown:
-            families = defined | reported | {_base(identity) for identity in defined}
-            unknown = [
-                c for c in unknown if c.value not in families and _base(c.value) not in defined
-            ]
-        if not unknown or (plan.problems and not defined):
+        unknown = [c for c in each.cites if c.value not in defined and c.value not in reported]
+        if not unknown or (not defined and may_hide_text(plan)):
             continue
         reported.update(cite.value for cite in unknown)
         known = f"only {quote_all(c.id for c in plan.criteria)}" if defined else "no criteria"
@@ -105,18 +93,17 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     """
     cited = {cite.value for each in plan.tasks for cite in each.cites}
     left = [criterion for criterion in plan.criteria if criterion.id not in cited]
-    if (
-        not left
-        or plan.problems
-        or not all(t.text("done") for t in plan.tasks if not t.is_checkpoint)
-    ):
+    workers = [each for each in plan.tasks if not each.is_checkpoint]
+    if not left or not workers or is_cut_off(plan):
         return
-    if not plan.tasks:
+    if not all(each.text("done") and "ACs" not in each.text("done") for each in workers):
         return
-    elsewhere = [body.value for t in plan.tasks for body in t.fields.values()]
-    cited.update(re.findall(r"AC-\d+[a-z]?", "\n".join([*elsewhere, plan.section("verification")])))
-    families = cited | {_base(identity) for identity in cited}
-    left = [c for c in left if c.id not in families and _base(c.id) not in cited]
+    bodies = (body.value for each in plan.tasks for body in each.fields.values())
+    mentioned = set(re.findall(r"AC-[\w.]*\w", "\n".join([*bodies, plan.section("verification")])))
+    asked = _words(
+        " ".join(b.value for t in plan.tasks if t.is_checkpoint for b in t.fields.values())
+    )
+    left = [c for c in left if c.id not in mentioned and not _is_asked(c, asked)]
     if len(left) == len(plan.criteria) > 1:
         message = f"No task cites any criterion ({quote_all(c.id for c in left)})."
         yield Finding(_heading(plan, left[0]), f"{message} Name each in a task's <done>.")
@@ -125,17 +112,34 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
         yield Finding(
             _heading(plan, criterion),
             f"No task cites {criterion.id} ({quote(criterion.text)}). "
-            "Name it in the <done> of the task that meets it.",
+            "Name it in the <done> of a task, in a checkpoint or in <verification>.",
         )
+
+
+def _words(text: str) -> set[str]:
+    """Cut to their stems, roughly."""
+    return {word[:5] for word in re.findall(r"\w{4,}", text.lower())}
+
+
+def _is_asked(criterion: Criterion, asked: set[str]) -> bool:
+    """A checkpoint has no `<done>`, so it may cover a criterion just by its title's words."""
+    title = _words(criterion.text.partition("\n")[0])
+    return len(title & asked) > max(1, len(title) * 0.6)
 
 
 @rule(
     "empty-criterion",
     passes={"one-line": section("acceptance_criteria", "- AC-1: A user can log in")},
-    fails={"id-alone": section("acceptance_criteria", "## AC-1:")},
+    fails={
+        "id-alone": section("acceptance_criteria", "## AC-1:"),
+        "title-alone": _criteria(1).replace("\n</", "\n## AC-2: Logout\n</"),
+    },
 )
 def empty_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
-    """A criterion with no text is met by anything."""
-    for criterion in plan.criteria:
-        if not criterion.text and not plan.problems:
-            yield Finding(criterion.span, f"{quote(criterion.id)} has no text. Say what must hold.")
+    """A criterion with no text, or only a title where others have steps, is met by anything."""
+    bare = [criterion for criterion in plan.criteria if "\n" not in criterion.text]
+    for criterion in () if not bare or is_cut_off(plan) else bare:
+        is_title = plan.text.startswith("#", criterion.span.start) and criterion.text.count(" ") < 8
+        if not criterion.text or (is_title and len(bare) == 1 < len(plan.criteria)):
+            what = f"only the title {quote(criterion.text)}" if criterion.text else "no text"
+            yield Finding(criterion.span, f"{criterion.id} has {what}. Say what must hold.")

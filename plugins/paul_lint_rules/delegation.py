@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Span, closest, rule
+from paul_lint_rules.damage import may_hide_text
 from paul_lint_rules.samples import TASK, TASKS, front, task, tasks
 from paul_lint_rules.syntax import problems
 from paul_lint_rules.wording import quote, rewording, scalar
@@ -90,7 +91,7 @@ def not_self_contained(plan: Plan, project: Project) -> Iterator[Finding]:
 
 
 _PARALLEL = front("delegation: parallel")
-_OTHER = task(name="Explain billing", files="docs/billing.md", action="Say what it costs.")
+_OTHER = task(name="Round prices", files="shop/price.py", action="Use cents.", done="Exact sums")
 
 
 @rule(
@@ -104,7 +105,7 @@ def nothing_parallel(plan: Plan, project: Project) -> Iterator[Finding]:
     When every task waits, `parallel` promises a speed that the run will not have.
     """
     stated = scalar(plan, "delegation")
-    if plan.delegation != "parallel" or not stated or not plan.tasks or plan.problems:
+    if plan.delegation != "parallel" or not stated or not plan.tasks or may_hide_text(plan):
         return
     from paul_lint import PERSON, Assignment, Job
 

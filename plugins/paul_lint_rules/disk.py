@@ -21,19 +21,23 @@ def exists(project: Project, path: str) -> bool:
     return os.path.lexists(f"{project.root}/{path}")
 
 
+def first_absent(project: Project, path: str) -> str:
+    """The absent `path` up to the first name in it that does not exist."""
+    end = path.find("/")
+    while end >= 0 and exists(project, path[:end]):
+        end = path.find("/", end + 1)
+    return path if end < 0 else path[:end]
+
+
 def lookalike(project: Project, path: str) -> str | None:
     """An existing path that differs from the absent `path` by one slip in one name."""
-    names = path.split("/")
-    folder = str(project.root)
-    for depth, name in enumerate(names):
-        if not os.path.lexists(f"{folder}/{name}"):
-            rest = names[depth + 1 :]
-            for other in _similar(folder, name):
-                tail = [step for step in rest if "*" not in step]
-                if os.path.lexists("/".join([folder, other, *tail])):
-                    return "/".join([*names[:depth], other, *rest])
-            return None
-        folder = f"{folder}/{name}"
+    absent = first_absent(project, path)
+    folder, slash, name = absent.rpartition("/")
+    for other in _similar(f"{project.root}/{folder}", name):
+        mended = f"{folder}{slash}{other}{path[len(absent) :]}"
+        before_glob, star, _ = mended.partition("*")
+        if exists(project, before_glob.rpartition("/")[0] if star else mended):
+            return mended
     return None
 
 
@@ -42,12 +46,7 @@ def _similar(folder: str, name: str) -> list[str]:
         present = _names(folder, os.stat(folder).st_mtime_ns)
     except (OSError, ValueError):
         return []
-    lower = name.lower()
-    return [
-        other
-        for other in present
-        if other.lower() == lower or (len(name) > 2 and is_path_typo(name, other))
-    ]
+    return [other for other in present if len(name) > 2 and is_path_typo(name, other)]
 
 
 @lru_cache(maxsize=256)

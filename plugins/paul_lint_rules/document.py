@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Example, Finding, Fix, Span, plan_id, rule
+from paul_lint_rules.damage import is_cut_off, may_hide_text
 from paul_lint_rules.samples import TASKS, front, section
 from paul_lint_rules.wording import quote, replacement
 
@@ -23,7 +24,7 @@ _SECTIONS = (
     "success_criteria",
     "output",
 )
-_READ_BY_APPLY = ("objective", "boundaries", "verification")
+_OPTIONAL = ("context", "success_criteria")
 
 
 @rule(
@@ -89,7 +90,7 @@ def no_tasks(plan: Plan, project: Project) -> Iterator[Finding]:
 
     It is an error when the plan delegates, since no agent would get anything to do.
     """
-    if plan.tasks or any(p.kind in ("cut-off", "too-large") for p in plan.problems):
+    if plan.tasks or is_cut_off(plan):
         return
     if not _body(plan).strip():
         return
@@ -98,7 +99,8 @@ def no_tasks(plan: Plan, project: Project) -> Iterator[Finding]:
     effect = f"'delegation: {plan.delegation}'" if delegates else "apply"
     yield Finding(
         Span(holder.span.start, holder.span.start) if holder else _START,
-        f'The plan has no <task>, so {effect} has nothing to run. Put each step in <task type="auto">.',
+        f"The plan has no <task>, so {effect} has nothing to run. "
+        'Put each step in <task type="auto">.',
         severity="error" if delegates else None,
     )
 
@@ -120,18 +122,21 @@ def missing_section(plan: Plan, project: Project) -> Iterator[Finding]:
     A plan that is short on purpose, such as a quick fix, may leave them out. A plan that has
     nearly every other section has lost one.
     """
-    if not plan.tasks or plan.problems:
+    if not plan.tasks or may_hide_text(plan):
         return
-    absent = [tag for tag in _SECTIONS if tag not in plan.sections]
-    for tag in _READ_BY_APPLY:
+    for tag in _SECTIONS:
         body = plan.sections.get(tag)
-        if body and not body.value:
+        if body and not body.value and tag not in _OPTIONAL:
             yield Finding(body.span, f"<{tag}> is empty. Fill it in, or delete it.")
-        elif absent == [tag]:
-            later = (plan.sections[t].span for t in _SECTIONS[_SECTIONS.index(tag) + 1 :])
-            start = next(later).start
-            message = f"The plan has every section but <{tag}>. Add it."
-            yield Finding(Span(start, start), message)
+    lost, *others = [tag for tag in _SECTIONS if tag not in plan.sections] or [""]
+    # Hardly a plan with any sections does without its objective.
+    is_short = len(others) > (3 if lost == "objective" else 0)
+    is_cited = lost == "acceptance_criteria" and any(task.cites for task in plan.tasks)
+    if lost and not (is_short or is_cited or lost in _OPTIONAL):
+        later = filter(None, map(plan.sections.get, _SECTIONS[_SECTIONS.index(lost) :]))
+        start = next((body.span.start for body in later), len(plan.text.rstrip()))
+        message = f"The plan has other sections, but no <{lost}>. Add it."
+        yield Finding(Span(start, start), message)
 
 
 @rule(

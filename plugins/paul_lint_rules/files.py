@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from paul_lint import (
@@ -14,51 +13,19 @@ from paul_lint import (
     Span,
     Text,
     is_glob,
-    overlap,
     resolve_dependency,
     rule,
     summary_of,
 )
-from paul_lint_rules.disk import exists, is_outside, lookalike
+from paul_lint_rules.damage import may_hide_text
+from paul_lint_rules.disk import exists, first_absent, is_outside, lookalike
+from paul_lint_rules.matching import MAX_COMPARED, declared_files, typo_of, unmatched
 from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.samples import TASKS, front, section, task, tasks
-from paul_lint_rules.spelling import is_path_typo
 from paul_lint_rules.wording import quote, quote_all, rewording
 
 if TYPE_CHECKING:
     from paul_lint import FileRef, Plan, Project
-
-_MAX_COMPARED = 200
-"""Beyond so many paths only equal ones match, which keeps the time linear."""
-
-
-def _unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRef]:
-    """Those of `refs` that no path, folder or glob among `others` stands for."""
-    paths = dict.fromkeys(other.path for other in others)
-    left = [ref for ref in refs if ref.path not in paths]
-    if len(left) * len(paths) > _MAX_COMPARED**2:
-        return left
-    return [
-        ref
-        for ref in left
-        if not ref.path.startswith(".paul/")
-        and not is_placeholder(ref.path)
-        and not any(_may_be_one(ref.path, path) for path in paths)
-    ]
-
-
-def _may_be_one(a: str, b: str) -> bool:
-    """People also write a path from a subfolder, or only the file's name."""
-    return a.endswith(f"/{b}") or b.endswith(f"/{a}") or overlap(a, b)
-
-
-def _declared(plan: Plan) -> list[FileRef]:
-    return [ref for each in plan.tasks for ref in each.files]
-
-
-def _typo_of(ref: FileRef, others: Iterable[FileRef]) -> str | None:
-    paths = (other.path for other in islice(others, _MAX_COMPARED))
-    return next((path for path in paths if is_path_typo(ref.path, path)), None)
 
 
 @rule(
@@ -82,15 +49,15 @@ def unlisted_file(plan: Plan, project: Project) -> Iterator[Finding]:
     entry = plan.field("files_modified")
     if not entry or entry.value is None or plan.frontmatter_state != "valid":
         return
-    declared = _declared(plan)
-    unlisted = {ref.path: ref for ref in reversed(_unmatched(declared, plan.files_modified))}
+    declared = declared_files(plan)
+    unlisted = {ref.path: ref for ref in reversed(unmatched(declared, plan.files_modified))}
     if not unlisted:
         return
-    spare = _unmatched(plan.files_modified, declared)
+    spare = unmatched(plan.files_modified, declared)
     for each in plan.tasks:
         forgotten = []
         for ref in (ref for ref in each.files if unlisted.get(ref.path) is ref):
-            if listed := _typo_of(ref, spare):
+            if listed := typo_of(ref, spare):
                 yield Finding(
                     ref.span,
                     f"Task {each.number} has {quote(ref.path)}, but 'files_modified' has "
@@ -140,18 +107,18 @@ def unassigned_file(plan: Plan, project: Project) -> Iterator[Finding]:
 
     If an agent does change it, that is reported as an undeclared change.
     """
-    declared = _declared(plan)
-    if not declared or plan.problems:
+    declared = declared_files(plan)
+    if not declared or may_hide_text(plan):
         return
-    spare = _unmatched(plan.files_modified, declared)
+    spare = unmatched(plan.files_modified, declared)
     if not spare or not all(t.text("files") for t in plan.tasks if not t.is_checkpoint):
         return
-    unlisted = _unmatched(declared, plan.files_modified)
+    unlisted = unmatched(declared, plan.files_modified)
     work = plan.text[plan.tasks[0].span.start : plan.tasks[-1].span.end]
     spare = [
         ref
-        for ref in spare[:_MAX_COMPARED]
-        if os.path.basename(ref.path.rstrip("/*")) not in work and not _typo_of(ref, unlisted)
+        for ref in spare[:MAX_COMPARED]
+        if os.path.basename(ref.path.rstrip("/*")) not in work and not typo_of(ref, unlisted)
     ]
     if spare:
         yield Finding(
@@ -188,23 +155,34 @@ def dead_reference(plan: Plan, project: Project) -> Iterator[Finding]:
         and not exists(project, ref.path)
         and not os.path.lexists(plan.path.parent / ref.path)
     ]
-    written = {ref.path for ref in (*_declared(plan), *plan.files_modified)} if dead else set()
+    written = {ref.path for ref in (*declared_files(plan), *plan.files_modified)} if dead else set()
     waits = bool(dead) and any(
         not summary_of(needed)
         for entry in plan.depends_on
         for needed in resolve_dependency(project, plan.path, entry.value)
     )
-    for ref in dead[:_MAX_COMPARED]:
+    by_cause: dict[str, list[FileRef]] = {}
+    for ref in dead[:MAX_COMPARED]:
         if ref.path in written or _is_awaited(plan, project, ref.path):
             continue
-        similar = lookalike(project, ref.path)
-        if similar or not waits:
-            advice = f"Did you mean {quote(similar)}?" if similar else "Correct or delete it."
+        if similar := lookalike(project, ref.path):
             yield Finding(
                 ref.span,
-                f"<context> refers to {quote(ref.path)}, which does not exist. {advice}",
-                rewording(plan, Text(ref.path, ref.span), similar) if similar else None,
+                f"<context> refers to {quote(ref.path)}, which does not exist. "
+                f"Did you mean {quote(similar)}?",
+                rewording(plan, Text(ref.path, ref.span), similar),
             )
+        elif not waits:
+            by_cause.setdefault(first_absent(project, ref.path), []).append(ref)
+    for absent, refs in by_cause.items():
+        cause = (
+            "which does not exist" if absent == refs[0].path else f"but there is no {quote(absent)}"
+        )
+        yield Finding(
+            refs[0].span,
+            f"<context> refers to {quote_all(ref.path for ref in refs)}, {cause}. "
+            "Correct the path, or delete the reference.",
+        )
 
 
 def _is_awaited(plan: Plan, project: Project, path: str) -> bool:

@@ -12,7 +12,8 @@ from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import line_of, quote, rewording, source, whole_lines
 
 if TYPE_CHECKING:
-    from paul_lint import Field, Plan, Project
+    from paul_lint import Plan, Project
+    from paul_lint.plan.model import Field
 
 _REQUIRED = ("phase", "plan", "type", "wave", "depends_on", "files_modified", "autonomous")
 _KNOWN = (*_REQUIRED, "plan_type", "delegation")
@@ -109,6 +110,28 @@ def _is_conflicted(plan: Plan) -> bool:
     return plan.frontmatter_state == "broken" and "\n=======" in source(plan, plan.frontmatter_span)
 
 
+@rule(
+    "misplaced-key",
+    passes={"inside": front("plan: 01", "delegation: auto") + TASKS},
+    fails={"below-the-line": front("plan: 01") + "delegation: auto\n\n" + TASKS},
+)
+def misplaced_key(plan: Plan, project: Project) -> Iterator[Finding]:
+    """A key below the closing `---` is only text. For `delegation` that means off, and an error."""
+    if plan.frontmatter_state != "valid":
+        return
+    end = plan.frontmatter_span.end
+    closing, _, below = plan.text[end : end + 200].partition("\n")
+    key, colon, _ = below.lstrip().partition(":")
+    if colon and key in _KNOWN and not plan.field(key):
+        start = plan.text.index(key, end + len(closing))
+        yield Finding(
+            Span(start, start + len(key)),
+            f"'{key}' stands below the frontmatter, {_EFFECTS.get(key, 'so it is ignored')}. "
+            "Move it above the closing '---'.",
+            severity="error" if key in _EFFECTS else None,
+        )
+
+
 _ALL = ("phase: 01-example", "plan: 01", "type: execute", "wave: 1", "depends_on: []")
 
 
@@ -127,7 +150,8 @@ def missing_key(plan: Plan, project: Project) -> Iterator[Finding]:
     Short frontmatter, as in a quick fix, needs only those two. Frontmatter that has every other
     key has lost one.
     """
-    if not plan.tasks or plan.frontmatter_state == "broken":
+    # A plan with no tasks has its one finding, unless it set out to follow the format.
+    if plan.frontmatter_state == "broken" or not (plan.tasks or plan.field("depends_on")):
         return
     if plan.frontmatter_state == "absent":
         message = (
@@ -138,7 +162,7 @@ def missing_key(plan: Plan, project: Project) -> Iterator[Finding]:
     absent = [key for key in _REQUIRED if not plan.field(key)]
     if "type" in absent and plan.field("plan_type"):
         absent.remove("type")
-    if len(absent) > 1 or plan.variant != "full":
+    if len(absent) > 1 or not plan.tasks:
         absent = [key for key in absent if key in ("phase", "plan")]
     if absent:
         misspelt = {_intended(entry.key.value.lower()) for entry in plan.frontmatter}

@@ -6,29 +6,36 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from paul_lint import Finding, Span, rule
+from paul_lint import Finding, Span, Text, rule
 from paul_lint_rules.samples import front, section, task, tasks
 from paul_lint_rules.wording import quote, scalar
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project, Text
+    from paul_lint import Plan, Project
 
 _UNFILLED = ("todo", "tbd", "fixme", "xxx", "...", "…", "???", "placeholder", "fill in")
 _TEMPLATE_VALUES = ("XX-name", "NN-name", "NN", "XX", "N", "PP")
-_LEAD = r"(?:[-*+] (?:\[[ x]\] )?|#+ AC-\d+: |\d+\. (?:\w+: )?|Task \w+: |Given |When |Then |And )?"
-_SLOT = r"\[[A-Za-z][A-Za-z ,/'-]{3,100}\]|\{\{[\w -]{1,60}\}\}"
-_CRUCIAL = ("action", "verify", "files")
+_OPENINGS = ("TODO:", "TBD:", "FIXME:", "path/to/")
+_LEAD = r"(?:[-*+] (?:\[[ x]\] )?|\d+\. )?(?:[#\w][\w #-]{0,20}: |Given |When |Then |And )?"
+_SLOT = r"\[[A-Z][a-z/-]*(?: [\w ,/'+-]{2,100})\]|\[(?:TODO|TBD)[^]\n]{0,80}\]|\{\{[\w -]{1,60}\}\}"
+_STEP = r"(?:Given|When|Then) (\[[a-z][a-z /]{3,60}\])"
+_LINE = rf"[ \t]*(?:{_STEP}|{_LEAD}({_SLOT}|TODO|TBD|@path/to/\S+))\s*"
+_LONGEST = 160
 
 
 def is_placeholder(value: str) -> bool:
     """Whether a whole value is a template's stand-in."""
-    if len(value) > 120:
-        return False
-    return (
+    return len(value) < _LONGEST and (
         value in _TEMPLATE_VALUES
-        or value.lower().strip("[]<>:!") in _UNFILLED
-        or value.startswith(("TODO:", "TBD:", "TODO ", "TBD ", "FIXME:", "path/to/"))
-        or (value[-1:] in ("]", "}") and " " in value and bool(re.fullmatch(_SLOT, value)))
+        or value.strip("[]<>{}:!").lower() in _UNFILLED
+        or value.startswith(_OPENINGS)
+        or (value.startswith(("[", "{{")) and _is_bracketed_words(value))
+    )
+
+
+def _is_bracketed_words(value: str) -> bool:
+    return value.endswith("}}") or (
+        value.endswith("]") and value[1].isalpha() and not any(c in value[1:-1] for c in "[.")
     )
 
 
@@ -37,6 +44,7 @@ def is_placeholder(value: str) -> bool:
     passes={
         "a-link": section("objective", "Follow [the guide](docs/login.md)."),
         "a-route-folder": tasks(task(files="app/[id]/page.tsx")),
+        "outline-to-write": tasks(task(action="Write this:\n    ## Usage\n    [How to log in]")),
         "about-a-todo": tasks(task(action="Remove the TODO from login().")),
     },
     fails={
@@ -48,46 +56,49 @@ def is_placeholder(value: str) -> bool:
     },
 )
 def template_placeholder(plan: Plan, project: Project) -> Iterator[Finding]:
-    """An agent takes a placeholder for an instruction, and invents what it stands for.
-
-    It is an error when it is all that a task's `<action>` or `<verify>` says.
-    """
+    """An agent takes a placeholder for an instruction, and invents what it stands for."""
     for key in ("phase", "plan", "wave", "description"):
         if (value := scalar(plan, key)) and is_placeholder(value.value):
             yield _finding(value.span, value.value, f"'{key}'")
     for tag, body in plan.sections.items():
-        if tag != "tasks":
-            yield from _slots(plan, body, tag)
+        if tag != "tasks" and (slot := _first_slot(plan, body)):
+            yield _finding(slot.span, slot.value, f"<{tag}>")
     for each in plan.tasks:
         for tag, body in each.fields.items():
-            if is_placeholder(body.value) and (
-                tag != "name" or len(body.value) < 8 or "]" in body.value
-            ):
-                finding = _finding(body.span, body.value, f"<{tag}> of task {each.number}")
-                yield finding._replace(severity="error" if tag in ("action", "verify") else None)
-            else:
-                yield from _slots(plan, body, tag)
+            if slot := _first_slot(plan, body):
+                yield _finding(slot.span, slot.value, f"<{tag}> of task {each.number}")
 
 
-def _slots(plan: Plan, body: Text, tag: str) -> Iterator[Finding]:
-    """The first line of `body` that is nothing but a placeholder."""
+def _first_slot(plan: Plan, body: Text) -> Text | None:
+    """`body` if it is a placeholder, or else its first line that is nothing but one."""
     value = body.value
-    if not (
-        "]\n" in value
-        or value.endswith("]")
-        or "T" in value
-        and ("TODO" in value or "TBD" in value)
-        or "@path/" in value
-    ):
-        return
-    line = rf"(?m)(?:^|(?<=>))[ \t]*{_LEAD}({_SLOT}|TODO|TBD|@path/to/\S+)[ \t]*(?=\r?$|</)"
-    for match in re.compile(line).finditer(plan.text, max(body.span.start - 1, 0), body.span.end):
-        in_gherkin = match[0].lstrip().startswith(("Given", "When", "Then"))
-        if in_gherkin or (
-            (" " in match[1] or match[1][0] != "[") and not plan.in_code(match.start(1))
-        ):
-            yield _finding(Span(*match.span(1)), match[1], f"<{tag}>")
-            return
+    if is_placeholder(value):
+        return body
+    if not _may_hold_one(value):
+        return None
+    start = body.span.start
+    is_outline = False
+    for line in plan.text[start : body.span.end].split("\n"):
+        # An indented heading starts a document for the agent to write, and slots are its outline.
+        is_outline = is_outline or (line.startswith(" ") and line.lstrip().startswith("## "))
+        match = len(line) < _LONGEST and _may_hold_one(line.rstrip()) and re.fullmatch(_LINE, line)
+        if match and match.lastindex:
+            first, last = match.span(match.lastindex)
+            if match[1] or not (is_outline or plan.in_code(start + first)):
+                return Text(line[first:last], Span(start + first, start + last))
+        start += len(line) + 1
+    return None
+
+
+def _may_hold_one(text: str) -> bool:
+    """A quick look that spares nearly every field the patterns."""
+    return (
+        ("]" in text and ("]\n" in text or text.endswith("]")))
+        or ("{" in text and "}}" in text)
+        or ("@" in text and "@path/" in text)
+        or "TODO" in text
+        or "TBD" in text
+    )
 
 
 def _finding(span: Span, value: str, place: str) -> Finding:

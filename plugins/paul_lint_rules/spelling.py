@@ -31,8 +31,9 @@ def _folded(word: str) -> str:
 
 
 def is_path_typo(a: str, b: str) -> bool:
-    """Whether two paths are one edit apart. Numbered files differ so on purpose."""
-    return one_edit_apart(a, b) and _digits(a) == _digits(b)
+    """Whether two paths differ only in case or by one edit. Numbered files do so on purpose."""
+    is_close = one_edit_apart(a, b) or (len(a) == len(b) and a != b and a.lower() == b.lower())
+    return is_close and _digits(a) == _digits(b) and a.count("*") == b.count("*")
 
 
 def _digits(text: str) -> list[str]:

@@ -5,18 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from paul_lint import Finding, Fix, rule
+from paul_lint import Finding, Fix, Span, rule
+from paul_lint_rules.damage import ends_plan
 from paul_lint_rules.samples import TASK, TASKS, front, section, task, tasks
+from paul_lint_rules.wording import quote
 
 if TYPE_CHECKING:
     from paul_lint import Plan, Project
+
+
+_UNMERGED = "<<<<<<< HEAD\nAdd login.\n=======\nAdd search.\n>>>>>>> topic\n"
 
 
 def problems(plan: Plan, *kinds: str, title: str = "", safe: bool = False) -> Iterator[Finding]:
     """The parser's problems of these kinds. With a `title`, their repairs become fixes."""
     for problem in plan.problems:
         if problem.kind in kinds:
-            fix = Fix(title, (problem.repair,), safe=safe) if problem.repair and title else None
+            fix = None
+            if title and problem.repair:
+                # Closing the last element would hide that the plan may have been cut off.
+                is_last = problem.kind == "unclosed-tag" and ends_plan(
+                    plan, problem.repair[0].start
+                )
+                fix = Fix(title, (problem.repair,), safe=safe and not is_last)
             yield Finding(problem.span, problem.message, fix)
 
 
@@ -42,12 +53,30 @@ def over_limit(plan: Plan, project: Project) -> Iterator[Finding]:
 @rule(
     "conflict-marker",
     "error",
-    passes={"heading-underline": "Login\n=======\n"},
-    fails={"unmerged": "<<<<<<< HEAD\nAdd login.\n=======\nAdd search.\n>>>>>>> topic\n"},
+    passes={
+        "heading-underline": "Login\n=======\n",
+        "quoted-on-purpose": f"Resolve a conflict such as:\n```\n{_UNMERGED}```\n",
+    },
+    fails={"unmerged": _UNMERGED, "inside-a-code-block": f"```gherkin\n{_UNMERGED}```\n"},
 )
 def conflict_marker(plan: Plan, project: Project) -> Iterator[Finding]:
-    """An unfinished merge gives the agent both versions of the plan."""
-    return problems(plan, "conflict-marker")
+    """An unfinished merge gives the agent both versions of the plan.
+
+    In a code block it is a warning, and nothing when the text before speaks of conflicts.
+    """
+    yield from problems(plan, "conflict-marker")
+    if not plan.fences or "<<<<<<< " not in plan.text:
+        return
+    reported = {problem.span.start for problem in plan.problems}
+    for start, end in plan.fences:
+        marker = plan.text.find("\n<<<<<<< ", start, end) + 1
+        if not marker or marker in reported:
+            continue
+        introduction = plan.text[max(start - 400, 0) : start].lower()
+        if not any(word in introduction for word in ("conflict", "konflikt", "marker")):
+            line = plan.text[marker : marker + 60].splitlines()[0]
+            message = f"{quote(line)} marks a merge conflict inside a code block. Resolve it."
+            yield Finding(Span(marker, marker + len(line)), message, severity="warning")
 
 
 @rule(

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Fix, Span, rule
+from paul_lint_rules.damage import is_damaged
+from paul_lint_rules.matching import declared_files, unmatched
 from paul_lint_rules.samples import CHECKPOINT, TASK, TASKS, task, tasks
 from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import quote, rewording
@@ -22,20 +25,7 @@ _PURPOSES = {
     "done": "Say what holds afterwards.",
 }
 _ESSENTIAL = ("action", "verify")
-
-
-def is_damaged(plan: Plan, task: Task) -> bool:
-    """Whether a syntax slip in or next to the task explains what it lacks."""
-    # With hundreds of slips nothing about a task is certain, and the search would be quadratic.
-    return len(plan.problems) > 200 or any(
-        (problem.kind == "cut-off" and task is plan.tasks[-1])
-        or (problem.kind == "misplaced-tag" and 0 <= problem.span.start - task.span.end < 20)
-        or (
-            problem.kind != "conflict-marker"
-            and task.span.start <= problem.span.start < task.span.end
-        )
-        for problem in plan.problems
-    )
+_LOOKING = r"(?i)\b(?:verif|deploy|typecheck|walk|smoke|baseline|qualify|run\b|check\b|review\b)"
 
 
 @rule(
@@ -97,9 +87,10 @@ def missing_field(plan: Plan, project: Project) -> Iterator[Finding]:
     word. A task can run without the other three, so those are warnings.
     """
     for each in plan.tasks:
-        if each.type != "auto" or each.is_feature:
+        if each.type not in ("auto", "tdd"):
             continue
-        absent = [tag for tag in _PURPOSES if tag not in each.fields]
+        needed = ("name", "files", "action") if each.is_feature else _PURPOSES
+        absent = [tag for tag in needed if tag not in each.fields]
         if absent and not is_damaged(plan, each):
             essential = [tag for tag in absent if tag in _ESSENTIAL]
             yield Finding(
@@ -114,19 +105,28 @@ def missing_field(plan: Plan, project: Project) -> Iterator[Finding]:
 @rule(
     "empty-field",
     "error",
-    passes={"filled-in": TASKS},
+    passes={"filled-in": TASKS, "changes-nothing": tasks(task(name="Run the tests", files=""))},
     fails={"blank-verify": tasks(task(verify=" ")), "blank-done": tasks(task(done=""))},
 )
 def empty_field(plan: Plan, project: Project) -> Iterator[Finding]:
     """A blank field says no more than a missing one, and is as severe."""
     for each in plan.tasks:
         for tag, body in () if each.is_checkpoint else each.fields.items():
-            if tag in _PURPOSES and _is_blank(body.value) and not is_damaged(plan, each):
+            if tag not in _PURPOSES or not _is_blank(body.value) or is_damaged(plan, each):
+                continue
+            if tag != "files" or not _changes_nothing(plan, each):
                 yield Finding(
                     body.span,
                     f"<{tag}> of task {each.number} is empty. {_PURPOSES[tag]}",
                     severity=None if tag in _ESSENTIAL else "warning",
                 )
+
+
+def _changes_nothing(plan: Plan, task: Task) -> bool:
+    """Whether the task is named like one that checks or ships, and others have all the files."""
+    if not re.search(_LOOKING, task.name):
+        return False
+    return len(plan.tasks) > 50 or not unmatched(plan.files_modified, declared_files(plan))
 
 
 def _is_blank(body: str) -> bool:
@@ -152,17 +152,31 @@ def duplicate_field(plan: Plan, project: Project) -> Iterator[Finding]:
 @rule(
     "duplicate-task",
     passes={"other-files": tasks(TASK, task(name="Add admin login", files="src/admin.py"))},
-    fails={"pasted-twice": tasks(TASK, TASK)},
+    fails={
+        "pasted-twice": tasks(TASK, TASK),
+        "name-not-changed": tasks(TASK, task(files="src/admin.py")),
+        "number-not-changed": tasks(task(name="Task 1: Log in"), task(name="Task 1: Log out")),
+    },
 )
 def duplicate_task(plan: Plan, project: Project) -> Iterator[Finding]:
-    """A task that was pasted twice is done twice, and its second agent finds nothing to change."""
-    seen: dict[tuple[str, ...], int] = {}
+    """A task that was pasted twice is done twice.
+
+    When only its name or number was left unchanged, reports and commits cannot tell the two apart.
+    """
+    seen: dict[str, int] = {}
     for each in plan.tasks:
-        tags = each.fields if each.is_checkpoint else ("files", "action")
-        first = seen.setdefault((each.name, *map(each.text, tags)), each.number)
-        if first != each.number:
-            message = f"Task {each.number} ({quote(each.name)}) repeats task {first}. Delete one."
-            yield Finding(each.tag, message)
+        name = each.text("name")
+        numbering = name.partition(":")[0] if name.startswith("Task ") else ""
+        is_named = name and not each.is_checkpoint
+        whole = each.name if is_named else "\n".join(map(each.text, each.fields))
+        for identity in filter(None, (whole, numbering)):
+            if (first := seen.setdefault(identity, each.number)) != each.number:
+                yield Finding(
+                    each.fields["name"].span if name else each.tag,
+                    f"Task {each.number} repeats {quote(identity)} of task {first}. "
+                    "Rename it, or delete the copy.",
+                )
+                break
 
 
 @rule(

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Example, Finding, Text, plan_id, rule
+from paul_lint_rules.damage import may_hide_text
 from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.samples import CHECKPOINT, TASK, TASKS, front, tasks
 from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import quote, rewording, scalar, source
 
 if TYPE_CHECKING:
-    from paul_lint import Field, Plan, Project
+    from paul_lint import Plan, Project
+    from paul_lint.plan.model import Field
 
 _TRUE, _FALSE = ("true", "yes", "on"), ("false", "no", "off")
 _PLAN_TYPES = ("execute", "tdd", "research", "fix", "quick-fix")
@@ -21,7 +23,7 @@ _NOTHING = ("", "none", "null", "~", "n/a")
 _EXPECTED = {
     "phase": "the phase folder's name",
     "plan": "the plan's number, such as 01",
-    "wave": "a whole number, such as 1",
+    "wave": "a whole number from 1",
     "autonomous": "true or false",
     "type": "execute, tdd or research",
     "plan_type": "execute, tdd or research",
@@ -68,7 +70,7 @@ def _fits(key: str, entry: Field) -> bool:
     if is_list:
         return word in _NOTHING
     if key == "wave":
-        return word.isdecimal()
+        return word.isdecimal() and bool(word.strip("0"))
     return word in _CHOICES[key] if key in _CHOICES else bool(word)
 
 
@@ -168,11 +170,14 @@ def autonomous_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
             "and waits for a person. Write 'false'.",
             rewording(plan, stated, "false"),
         )
-    elif stated.value.lower() in _FALSE and not plan.problems:
-        if all(task.type == "auto" for task in plan.tasks):
-            yield Finding(
-                stated.span,
-                f"'autonomous' is {quote(stated.value)}, but no task is a checkpoint, so the run "
-                "never stops for a person. Add a checkpoint, or write 'true'.",
-                rewording(plan, stated, "true"),
-            )
+    elif (
+        stated.value.lower() in _FALSE
+        and all(task.type in ("auto", "tdd") for task in plan.tasks)
+        and not may_hide_text(plan)
+    ):
+        yield Finding(
+            stated.span,
+            f"'autonomous' is {quote(stated.value)}, but no task is a checkpoint, so the run "
+            "never stops for a person. Add a checkpoint, or write 'true'.",
+            rewording(plan, stated, "true"),
+        )

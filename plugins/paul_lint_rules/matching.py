@@ -1,0 +1,53 @@
+"""Compares the lists of paths in a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from paul_lint import overlap
+from paul_lint_rules.placeholders import is_placeholder
+from paul_lint_rules.spelling import is_path_typo
+
+if TYPE_CHECKING:
+    from paul_lint import FileRef, Plan
+
+MAX_COMPARED = 150
+"""Lists are compared pair by pair only up to this length, which bounds the time."""
+
+_KEPT_BY_PAUL = ("SUMMARY.md", "STATE.md", "ROADMAP.md", "PROJECT.md", "paul.json", "paul.toml")
+
+
+def declared_files(plan: Plan) -> list[FileRef]:
+    return [ref for task in plan.tasks for ref in task.files]
+
+
+def unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRef]:
+    """Those of `refs` that no path, folder or glob among `others` stands for."""
+    paths = dict.fromkeys(other.path for other in others)
+    left = [
+        ref
+        for ref in refs
+        if ref.path not in paths
+        and not (ref.path.startswith(".paul/") and ref.path.endswith(_KEPT_BY_PAUL))
+        and not is_placeholder(ref.path)
+    ]
+    compared = left[: MAX_COMPARED**2 // (len(paths) or 1)]
+    return [ref for ref in compared if not any(_may_be_one(ref.path, path) for path in paths)]
+
+
+def _may_be_one(a: str, b: str) -> bool:
+    """People also write a path from another folder, or only the file's name."""
+    if a.endswith("/" + b.lstrip("./~")) or b.endswith("/" + a.lstrip("./~")):
+        return True
+    both = a + b
+    if "*" in both or "{" in both or "?" in both or "[" in both:
+        return overlap(a, b)
+    a, b = a.rstrip("/") + "/", b.rstrip("/") + "/"
+    return a.startswith(b) or b.startswith(a)
+
+
+def typo_of(ref: FileRef, others: Iterable[FileRef]) -> str | None:
+    paths = (other.path for other in islice(others, MAX_COMPARED))
+    return next((path for path in paths if is_path_typo(ref.path, path)), None)
