@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
 from paul_lint import INLINE, Assignment, Job, Slot, Task
 from paul_lint_parallel.dependencies import dependencies
+
+_GIT_WRITE = r"\bgit (?:init|add|commit|stash|checkout|switch|merge|rebase|reset|pull)\b"
+_FORBIDDING = r"(?i)\b(?:not|never|avoid|nie)\b|n't"
 
 
 def schedule(job: Job, assignments: Mapping[int, Assignment]) -> dict[int, Slot]:
@@ -34,4 +38,12 @@ def _barrier(task: Task, assignments: Mapping[int, Assignment]) -> str | None:
         return "a checkpoint"
     if task.number in assignments and assignments[task.number].executor == INLINE:
         return "an inline task"
+    if _writes_to_git(task):
+        return "a task that writes to git"
     return None if task.files else "a task with no declared files"
+
+
+def _writes_to_git(task: Task) -> bool:
+    """Such a command would take in, or sweep away, the half-done work of its neighbours."""
+    commands = (re.search(_GIT_WRITE, line) for line in task.text("action").splitlines())
+    return any(not re.search(_FORBIDDING, c.string[: c.start()]) for c in commands if c)

@@ -27,7 +27,7 @@ def compose(brief: Brief) -> str:
 
 def _task(brief: Brief, words: Words) -> Iterator[tuple[str, str]]:
     plan, task = brief.job.plan, brief.task
-    yield words.goal, task.name
+    yield words.goal, task.text("name") or task.name
     yield words.files, _bullets(map(_file, task.files)) or words.no_files
     yield words.instructions, excerpts.instructions(task)
     yield words.boundaries, _join((excerpts.boundaries(plan), _bullets(_limits(brief, words))))
@@ -44,8 +44,19 @@ def _background(brief: Brief, words: Words) -> Iterator[tuple[str, str]]:
     stack, conventions = project.stack(root), "\n".join(project.conventions(root))
     facts = {"Stack": stack, words.conventions: conventions}
     yield words.project, _bullets(f"{label}: {fact}" for label, fact in facts.items() if fact)
-    latest = brief.earlier[-MAX_SUMMARIES:]
-    yield words.earlier, _bullets(f"{name}: {_shorten(summary)}" for name, summary in latest)
+    yield words.earlier, _bullets(_summaries(brief, words))
+
+
+def _summaries(brief: Brief, words: Words) -> Iterator[str]:
+    """Under the label by which an action refers to the task: "as in Task 2"."""
+    for name, summary in brief.earlier[-MAX_SUMMARIES:]:
+        named = [task for task in brief.job.plan.tasks if task.name == name]
+        if len(named) == 1:
+            written = named[0].text("name").removesuffix(name).strip(" :.-–—")
+            label = written or f"{words.task} {named[0].number}"
+            yield f"{label}: {_shorten(summary) or name}"
+        else:
+            yield f"{name}: {_shorten(summary)}"
 
 
 def _run(brief: Brief, words: Words) -> Iterator[tuple[str, str]]:
@@ -62,8 +73,8 @@ def _limits(brief: Brief, words: Words) -> Iterator[str]:
         yield words.hands_off.format(files=", ".join(files))
     if brief.executor != INLINE:
         yield words.keep_work
-    if theirs := [f"`{ref.path}`" for task in brief.alongside for ref in task.files]:
-        yield words.alongside.format(files=", ".join(theirs))
+    if brief.alongside:
+        yield words.alongside
 
 
 def _file(ref: FileRef) -> str:

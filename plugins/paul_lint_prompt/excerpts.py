@@ -7,6 +7,9 @@ import re
 from paul_lint import Plan, Task
 
 _OWN_HEADING = ("name", "files", "action", "verify", "done")
+# Sections of the writer's own that bear on the work, unlike those about the planning.
+_NOTES = r"""(?x)note|finding|consideration|constraint|interface|assumption|decision|design|risk
+    |background|research|convention|reference|architecture|pattern|prerequisite|gotcha"""
 _STATE = r"(?:[\w./~-]{0,200}/)?STATE\.md\b"
 # An `@` before a dot, `~/` or a file name anywhere, or before a lone word or a folder in a list.
 _REFERENCE = r"""(?mx)
@@ -16,8 +19,9 @@ _REFERENCE = r"""(?mx)
 
 
 def instructions(task: Task) -> str:
-    """The action as written, then any other tags, such as a TDD feature's `<behavior>`."""
-    others = (f"### {tag}\n\n{task.text(tag)}" for tag in task.fields if tag not in _OWN_HEADING)
+    """The action as written, then any other tags, such as `<read_first>`."""
+    shown = (*_OWN_HEADING, "behavior", "implementation") if task.is_feature else _OWN_HEADING
+    others = (f"### {tag}\n{task.text(tag)}" for tag in task.fields if tag not in shown)
     return "\n\n".join((task.text("action"), *others)).strip()
 
 
@@ -34,9 +38,10 @@ def boundaries(plan: Plan) -> str:
 
 
 def context(plan: Plan) -> str:
-    """`<context>` with its files named but not attached, and without STATE.md."""
+    """`<context>` and the like, with files named but not attached, and without STATE.md."""
     lines = []
-    for line in plan.section("context").splitlines():
+    notes = (f"## {tag}\n{plan.section(tag)}" for tag in plan.sections if re.search(_NOTES, tag))
+    for line in "\n\n".join((plan.section("context"), *notes)).splitlines():
         if not re.match(rf"[\W\d]*?{_STATE}[^@,]*$", line):
             lines.append(re.sub(rf"(?<![^\s(])@{_STATE},? ?", "", line))
     return nested(re.sub(_REFERENCE, r"\1", "\n".join(lines)))

@@ -28,6 +28,7 @@ class Words:
     conventions: str
     decisions: str
     earlier: str
+    task: str
     feedback: str
     retry: str
     report: str
@@ -51,8 +52,8 @@ ENGLISH = Words(
         "Do not commit, stash or switch branches unless the instructions say so."
     ),
     alongside=(
-        "Other agents are working in this folder now, on {files}. Leave those files alone, "
-        "even if they break a check, and run no formatter over the whole project."
+        "Other agents are working in this folder now. Change only this task's files, "
+        "even if another file breaks a check, and run no formatter over the whole project."
     ),
     verification="Verification",
     done="Completion criteria",
@@ -63,6 +64,7 @@ ENGLISH = Words(
     conventions="Conventions",
     decisions="Decisions made by the user",
     earlier="Already done, as reported",
+    task="Task",
     feedback="Feedback to address",
     retry="Look at the files as they are now: an earlier attempt may have changed them.",
     report=(
@@ -94,8 +96,8 @@ POLISH = Words(
         "Nie rób commitów ani stasha i nie zmieniaj gałęzi, chyba że każą tak instrukcje."
     ),
     alongside=(
-        "W tym katalogu pracują teraz inni agenci, nad plikami: {files}. Nie ruszaj tych plików, "
-        "nawet jeśli psują weryfikację, i nie formatuj całego projektu."
+        "W tym katalogu pracują teraz inni agenci. Zmieniaj tylko pliki tego zadania, "
+        "nawet jeśli inny plik psuje weryfikację, i nie formatuj całego projektu."
     ),
     verification="Weryfikacja",
     done="Kryteria ukończenia",
@@ -106,6 +108,7 @@ POLISH = Words(
     conventions="Konwencje",
     decisions="Decyzje użytkownika",
     earlier="Już zrobione, według raportów",
+    task="Zadanie",
     feedback="Uwagi do uwzględnienia",
     retry="Sprawdź obecny stan plików: mogła je zmienić wcześniejsza próba.",
     report=(

@@ -59,6 +59,8 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
             headings = {at: title for at, title in headings.items() if at < level}
             # The title is the project's name, which says nothing about a section.
             headings[level] = line if level > 1 or len(line.split()) <= 3 else ""
+        elif re.fullmatch(r"-{3,}|\*{3,}", line):
+            headings = {0: path.name}
         elif re.search(r"\w", line) and line[0] != "@" and not re.fullmatch(_TABLE_RULE, following):
             yield " ".join(headings.values()), line
 

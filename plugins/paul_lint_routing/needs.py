@@ -38,7 +38,7 @@ _QUOTES_COMMANDS = r"(?i)\.(?:mdx?|rst)$|dockerfile|makefile|\.github/workflows/
 
 def beyond_sandbox(task: Task, plan: Plan) -> str | None:
     """What the task needs, such as "the network"."""
-    text = "\n".join((task.name, task.text("action"), task.text("implementation")))
+    text = f"{task.name}\n{task.text('action')}"
     # A README or a CI job spells out commands that its writer does not run.
     quoting = task.files and all(re.search(_QUOTES_COMMANDS, ref.path) for ref in task.files)
     for need, pattern in _NEEDS.items():
@@ -46,7 +46,7 @@ def beyond_sandbox(task: Task, plan: Plan) -> str | None:
             before = text[max(0, match.start() - 60) : match.start()]
             clause = re.split(r"\n|[.;] ", before)[-1]
             told_to = re.search(r"(?i)(?:^\W*|\d\. |then )(?:run|uruchom)\W*$", clause)
-            is_command = pattern in (_NETWORK, _GIT_WRITES) and not match[0].isalpha()
+            is_command = pattern in (_NETWORK, _GIT_WRITES)
             if not re.search(_FORBIDDING, clause) and (told_to or not (quoting and is_command)):
                 return need
     skills = set(re.findall(r"(?<![\w./])/[\w:-]+", plan.section("skills")))

@@ -23,7 +23,9 @@ class Edit:
 
 
 def repository_root(start: Path) -> Path:
-    return next((p for p in (start, *start.parents) if (p / ".git").exists()), start)
+    """An empty `.git` folder, such as a sandbox leaves, makes no repository."""
+    folders = (start, *start.parents)
+    return next((p for p in folders if (p / ".git").is_file() or (p / ".git/HEAD").exists()), start)
 
 
 def project_root() -> Path:

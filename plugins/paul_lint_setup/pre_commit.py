@@ -14,7 +14,8 @@ from paul_lint import PaulError
 from paul_lint_setup.files import Edit, read, refusal, shown, with_line_ends_of
 
 HOOK_ID = "paul-lint"
-PLAN_FILES = r"(?i)(^|/)\.paul/.*(plan|fix)[^/]*\.md$"
+PLAN_FILES = r"(?i)(^|/)\.paul/(.*[-_/])?(plan|plan-\d[^/]*|\d\w*-plan-[^/]*|\d\w*-fix-?\d*)\.md$"
+NOT_PLANS = r"(?i)superseded|/templates/|[-_](summary|audit|uat|apply|template)\.md$"
 
 
 def hook(root: Path, program: str) -> Edit:
@@ -29,7 +30,9 @@ def hook(root: Path, program: str) -> Edit:
         "name": HOOK_ID,
         "entry": f"{program} check",
         "language": "system",
+        "require_serial": True,
         "files": PLAN_FILES,
+        "exclude": NOT_PLANS,
     }
     repo = {"repo": "local", "hooks": [entry]}
     block = yaml.safe_dump([repo], sort_keys=False, width=sys.maxsize, allow_unicode=True)

@@ -36,7 +36,7 @@ def test_other_modes_get_no_schedule(tmp_path):
         ("X/index.ts", "Add `sayHello()` to X/index.ts and export it from index.ts."),
         ("X/README.md", "Write README.md for the X package."),
         ("src/X.py, tests/test_X.py", "Implement src/X.py and test it."),
-        ("docs/part-X.md", "Write the file."),
+        ("docs/part-X.md", "Write the file. Do not git commit."),
     ],
 )
 def test_one_job_on_four_files_is_one_wave(tmp_path, names, files, action):
@@ -125,7 +125,7 @@ def test_an_independent_task_does_not_wait_for_a_chain(tmp_path):
     assert waves(tmp_path, task("a.txt"), task("a.txt"), task("b.txt")) == [1, 2, 1]
 
 
-@pytest.mark.parametrize("barrier", [CHECKPOINT, task("")])
+@pytest.mark.parametrize("barrier", [CHECKPOINT, task(""), task("z.txt", "Then git commit -a.")])
 def test_barriers_run_alone(tmp_path, barrier):
     a, b, c, d = separate(4)
     assert waves(tmp_path, a, b, barrier, c, d) == [1, 1, 2, 3, 3]

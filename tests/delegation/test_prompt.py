@@ -16,6 +16,10 @@ Keep notes in the browser.
 Mail ada@example.com about `@scope/pkg`.
 </context>
 
+<execution_notes>
+The tests are slow.
+</execution_notes>
+
 <skills>
 | Skill | Priority | When to Invoke | Loaded? |
 |---|---|---|---|
@@ -70,6 +74,7 @@ def test_it_holds_what_the_task_needs_and_no_more(tmp_path):
         "### Goal\nKeep notes in the browser.",
         "- db/schema.sql",
         "- No sharing",
+        "The tests are slow.",
         "- /tidy: Before each edit",
         "Do not change `.paul/phases/01-x/01-01-PLAN.md`, `.paul/STATE.md`",
         "100–300 words",
@@ -116,6 +121,7 @@ def test_other_plans_get_english_headings(tmp_path, action):
 
 def test_the_project_gives_its_stack_and_five_conventions(tmp_path):
     table = "| Layer | Technology | Notes |\n|---|---|---|\n| UI | Vue | Why |\n| DB | SQLite | |\n"
+    table += "\n---\n*Last updated: today*\n"
     rules = "".join(f"- **Rule** {n}\r\n" for n in range(9))
     files = {
         ".paul/PROJECT.md": f"# Full stack notes app\n\nA pitch.\n\n## Tech Stack\n\n{table}",
@@ -134,8 +140,20 @@ def test_the_run_gives_decisions_feedback_and_neighbours(tmp_path):
     text = prompt(tmp_path, SAVE, **run)
     assert "- Use SQLite" in text
     assert "- pytest failed:\n  E 1" in text
-    assert "on `src/b.py`" in text
+    assert "Other agents are working" in text
     assert "List every note" not in text
+
+
+def test_a_summary_has_the_label_that_actions_use(tmp_path):
+    labelled = task("c.py", name="Task 7: Sort")
+    text = prompt(tmp_path, SAVE, LIST, labelled, earlier=(("List", ""), ("Sort", "It sorts.")))
+    assert "- Task 2: List\n- Task 7: It sorts.\n" in text
+
+
+def test_a_feature_and_unknown_tags_are_given_once(tmp_path):
+    feature = "<feature><name>F</name><files>a.py</files><behavior>Be kind.</behavior></feature>"
+    assert prompt(tmp_path, feature).count("Be kind.") == 1
+    assert "Mind X." in prompt(tmp_path, LIST.replace("<done>", "<notes>Mind X.</notes>\n<done>"))
 
 
 def test_earlier_summaries_are_bounded(tmp_path):

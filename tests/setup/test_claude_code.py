@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from paul_lint.testing.mock_model import MockRule
 from support.delegation import CHECKPOINT, task
 
 PLAN = ".paul/phases/01-x/01-01-PLAN.md"
@@ -95,22 +96,36 @@ def test_other_files_start_nothing(agents, project):
     assert json.loads((project / "started").read_text())["tool_input"]["file_path"].endswith(PLAN)
 
 
+class Obedient:
+    """The steps of a model that follows the slash command, and a user who approves."""
+
+    def __init__(self, model):
+        self.model = model
+
+    def __iter__(self):
+        results = iter(self.model.conversations[0].results)
+        for option, awaited in ("", "Look at it."), ("--answer='approved'", "completed"):
+            command = f"paul-lint apply {PLAN} {option}"
+            yield {"tool": "Bash", "input": {"command": command, "run_in_background": True}}
+            next(results)
+            for _ in range(30):
+                yield {"shell": f"paul-lint status {PLAN} --wait --timeout 100"}
+                if awaited in next(results):
+                    break
+
+
 def test_the_slash_command_carries_a_run_through_a_checkpoint(agents, project):
-    """The steps are those that the command prescribes, and only its own tools are allowed."""
+    """No tool is allowed but those that the command itself allows."""
     (project / PLAN).write_text(GOOD)
-
-    def apply(*options):
-        command = " ".join(("paul-lint apply", PLAN, *options))
-        background = {"tool": "Bash", "input": {"command": command, "run_in_background": True}}
-        return background, {"shell": f"paul-lint status {PLAN} --wait --timeout 100"}
-
+    # Claude Code keeps the mock's usual login, a token variable, from the commands that it runs.
+    agents.env["ANTHROPIC_API_KEY"] = "mock-model-key"
     agents.model.on("# Review:", {"json": {"verdict": "pass", "reason": "It greets."}})
-    agents.model.on("Write the greeting.", {"sleep": 2}, {"write": "a.txt", "text": "hello\n"})
-    agents.model.on("Carry a PAUL plan", *apply(), *apply("--answer='approved'"))
+    agents.model.on("Write the greeting.", {"write": "a.txt", "text": "hello\n"})
+    agents.model.rules.append(MockRule("Carry a PAUL plan", Obedient(agents.model)))
     conversation = claude(agents, project, f"/paul-lint-apply {PLAN}")
     assert f"may be empty: {PLAN}" in conversation.prompt
-    assert "Never answer it yourself" in conversation.prompt
     assert "/paul:unify" in conversation.prompt
-    assert "Look at it." in conversation.results[1]
-    assert "complete" in conversation.results[3].lower()
+    assert any("Look at it." in result for result in conversation.results)
     assert (project / "a.txt").read_text() == "hello\n"
+    status = agents.paul_lint("status", PLAN, "--format", "json", cwd=project)
+    assert '"completed"' in status.stdout

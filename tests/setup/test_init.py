@@ -60,6 +60,14 @@ def test_settings_are_merged_and_their_keys_are_not_printed(capsys):
     assert "s3cret" not in output
 
 
+def test_an_empty_git_folder_above_is_no_repository(monkeypatch):
+    Path(".git").mkdir()
+    Path("app").mkdir()
+    monkeypatch.chdir("app")
+    assert main(["init", "--pre-commit"]) == 0
+    assert PRE_COMMIT.exists()
+
+
 def test_a_linked_file_stays_a_link():
     Path("shared.json").write_text("{}")
     SETTINGS.symlink_to("../shared.json")
