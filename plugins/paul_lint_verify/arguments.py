@@ -62,8 +62,8 @@ def after_flags(program: str, argv: Sequence[Word]) -> Sequence[Word]:
 def subcommand(program: str, argv: Sequence[Word]) -> tuple[str, Sequence[Word]]:
     """The longest listed phrase, such as `docker compose exec`, and the words after it."""
     phrase = program
-    while (argv := after_flags(program, argv)) and f"{phrase} {argv[0].text}" in STEMS:
-        phrase, argv = f"{phrase} {argv[0].text}", argv[1:]
+    while (rest := after_flags(program, argv)) and f"{phrase} {rest[0].text}" in STEMS:
+        phrase, argv = f"{phrase} {rest[0].text}", rest[1:]
     return phrase, argv
 
 

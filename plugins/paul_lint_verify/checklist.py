@@ -21,6 +21,8 @@ CHECK = "verify"
 DEFAULT_TIMEOUT = 600
 PASS_OUTPUT_CHARS = 500
 _SIGPIPE = 141
+_NO_TESTS = r"(?m)No tests (?:were )?found|No test configuration file|(?:Ran|running) 0 tests|tests 0$|no tests to run"
+_SOME_TESTS = r"(?m)\b[1-9]\d*+ passed|^ok\s.*\ds$"
 
 
 def read_checklist(text: str, task: Task | None, project: Project) -> Checks:
@@ -125,6 +127,8 @@ def _from_result(check: Check, result: Result) -> Doubts:
     negated = any(pipeline.negated for pipeline in check.chain.pipelines)
     if negated and re.search("No such file|Permission denied|[Uu]sage:", result.output):
         return Doubts(success="its `!` may have turned an error into success")
+    if re.search(_NO_TESTS, result.output) and not re.search(_SOME_TESTS, result.output):
+        return Doubts(success="it ran no test")
     if check.step.remark and re.search(r"(?im)^(?:error: )?usage:", result.output):
         return Doubts(failure="the sentence may quote only part of a command")
     if check.step.remark and not check.step.quoted:

@@ -16,7 +16,7 @@ from paul_lint_verify.syntax import Chain, Simple, chains_in, simples_in
 MAX_FINDINGS = 20
 """For one block."""
 
-_HARMLESS = words("--dry-run --dryrun -n --help kill pkill killall stop clean cleanup --clean")
+_HARMLESS = words("--dry-run --dryrun --help kill pkill killall stop clean cleanup --clean")
 _DISPOSABLE = words(
     """tmp temp tmpdir build dist out target coverage cache pycache node next nuxt venv log obj
     bin pyc"""
@@ -99,9 +99,9 @@ def _is_harmless(command: Simple) -> bool:
         return all("$" in path or _DISPOSABLE.intersection(name_parts(path)) for path in paths)
     if "down" in texts and command.program.startswith("docker"):
         return not {"-v", "--volumes"}.intersection(texts)
-    return (
-        command.program != "git" and bool(_HARMLESS.intersection(texts))
-    ) or "--dry-run" in texts
+    if command.program == "git":
+        return "--dry-run" in texts or any(re.fullmatch("-[dfx]*n[dfx]*", text) for text in texts)
+    return bool(_HARMLESS.intersection(texts))
 
 
 def _read(block: Text, project: Project) -> tuple[Policy, list[Item]]:

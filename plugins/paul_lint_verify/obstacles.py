@@ -27,6 +27,10 @@ _NOT_THERE = tuple(
         r"^g?make(?:\[\d+\])?: (\S+): (?:No such file or directory|Command not found|not found)",
         r"^(?:/bin/)?(?:ba)?sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found\n(?:.*\n){0,2}?"
         r"g?make.*Error 127",
+        r"does not appear to contain\s+(CMakeLists\.txt)",
+        r"^Error: (.+) is not a directory$",
+        r"^error: could not find `(Cargo\.toml)`",
+        r"^npm (?:error|ERR!) enoent Could not read (package\.json)",
         r"Cannot connect to the (Docker daemon)",
         r"^service \"([^\"]+)\" is not running",
         r"^Error response from daemon: No such container: (\S+)",
@@ -82,17 +86,13 @@ class Obstacles:
         if self.task is None or "\0" in path:
             return False
         key = self.project.key(path)
-        module = path.replace(".", "/")
-        for ref in self.task.files:
-            declared = self.project.key(ref.path)
-            # The command may have been run from a folder below the root.
-            spelled = (f"/{key}/", f"/{module}.py/", f"/{module}/")
-            if any(part in f"/{declared}/" for part in spelled) and (
-                "/" in path or "." in path or declared.startswith(f"{key}/")
-            ):
-                return True
-            if "/" in path and covers(declared, key):
-                return True
+        declared = [self.project.key(ref.path) for ref in self.task.files]
+        # It may be a module's name, or be relative to a folder below the root.
+        spellings = (f"/{key}/", f"/{path.replace('.', '/')}.py/")
+        if any(spelling in f"/{file}/" for file in declared for spelling in spellings):
+            return True
+        if "/" in path and any(covers(file, key) for file in declared):
+            return True
         is_script = bool(re.search(r"\.(?:sh|py|[cm]?js)$", key))
         creates = rf"(?i)\b(?:create|add|write)\b[^.\n]{{0,40}}{re.escape(key)}"
         return is_script and bool(re.search(creates, self.task.text("action")))

@@ -149,7 +149,7 @@ class Policy:
         if phrase in programs.WRAPPERS:
             return self._wrapped(phrase, rest, stdin, depth)
         if name in _PACKAGE_MANAGERS and phrase == name:
-            return self._package_script(name, rest, depth)
+            return self._package_script(name, after_flags(name, rest), depth)
         if name not in _KNOWN:
             return script_effect(argv[0].text, args) if "/" in name else Effect.UNKNOWN
         return listed_effect(phrase, args)

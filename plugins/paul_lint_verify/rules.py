@@ -20,7 +20,7 @@ _SERVERS = (
     *("-watch", ":watch", " watch", "nodemon", "tsc -w", "tail -f", "k run", "lit run", "x vite"),
 )
 _DESTROYERS = (
-    *("rm -", "git rm", "reset", "git clean", "git restore", "push", "deploy", "publish"),
+    *("rm ", "reset", "git clean", "git restore", "push", "deploy", "publish"),
     *("destroy", "drop", "down -", "flush", "prune", "l delete", "m apply", "l apply", "upload"),
 )
 

@@ -11,7 +11,7 @@ from paul_lint_verify.items import Item, Prose, Step, attach_prose
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.sentences import is_command, prose_begins, starts_a_sentence, stray_words
 from paul_lint_verify.shell import Reader, ShellError
-from paul_lint_verify.wording import asks_to_run
+from paul_lint_verify.wording import asks_to_run, is_bare_lead
 
 MAX_BLOCK = 100_000
 MAX_OVERRUNS = 8
@@ -26,7 +26,8 @@ _LABEL = re.compile(
 _FIRST_WORD = re.compile(r"[a-z./~$\[({!\"]|[A-Z_][A-Z_\d]*+=")
 _FENCE = re.compile(r"(?m)^[ \t]*+(?:[-*] )?(?:`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$")
 _SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh"})
-_NEXT_COMMAND = re.compile(r"[ \t]*+(?:;|,? ?(?:and then|and|then) )[ \t]*+|(?<=&)[ \t]++")
+_NEXT_COMMAND = re.compile(r"[ \t]*+(?:;|,? ?(?:and then|and|then|\+) )[ \t]*+|(?<=&)[ \t]++")
+_CLAUSE = re.compile(r"([^`]{0,200}?)[;.] ")
 _TRAILING_PUNCTUATION = re.compile(r"(?<=[\w'\"\]])[,.:]\Z|(?<=[ /.]\.)[,:]\Z|(?<=\s)\\\Z")
 _STRUCTURE = re.compile(r"case .* in$|\w+ ?\(\) ?\{|(?:for|while|if) .*; *(?:do|then)\b")
 _ESCAPED_SHELL = re.compile(r"&amp;&amp;|&gt;&amp;|2&gt;")
@@ -78,7 +79,8 @@ class _Scanner:
         found, lead = self._bare(text, start, shell or "$" in text[bullet:start]), ""
         if not found and (after := _after(_LABEL, text, start)) > start:
             lead = text[start:after]
-            found = self._bare(text, after) if asks_to_run(lead, "") else None
+            is_value = text[after:end].strip(" .") in ("true", "false") and not is_bare_lead(lead)
+            found = self._bare(text, after) if asks_to_run(lead, "") and not is_value else None
         if found:
             return self._rest_of_line(text, replace(found[0], lead=lead, listed=listed), found[1])
         end = _paragraph_end(text, start, end)
@@ -96,12 +98,10 @@ class _Scanner:
             found = self._bare(text, after) if at < after < end else None
             if not found:
                 # As in "make test passes; make lint is clean".
-                remark, semicolon, _ = text[at : min(end, at + 200)].partition("; ")
-                if not (remark and semicolon and "`" not in remark):
+                clause = _CLAUSE.match(text, at, end)
+                if not clause or not (found := self._bare(text, clause.end())):
                     break
-                if not (found := self._bare(text, at + len(remark) + 2)):
-                    break
-                self.items += [step.followed_by(remark) for step in steps]
+                self.items += [step.followed_by(clause[1]) for step in steps]
                 steps = []
             steps.append(replace(found[0], lead=first.lead))
             at = found[1]

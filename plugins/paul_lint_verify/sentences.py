@@ -23,12 +23,14 @@ _ALSO_ENGLISH = words(
     robot diff"""
 )
 _ALSO_WRAPPERS = words("env time nice export")
+_ARITY = {"diff": 2, "touch": 1}
 _NEEDS_A_FILE = words("cat wc head tail sort jq clang-format")
 _TAKES_NO_PLAIN_WORD = words("ctest cmake tsc vue-tsc clang-format pluginval")
-_TAKES_A_SUBCOMMAND = words("make git cargo npm pnpm yarn go dotnet")
+_TAKES_A_SUBCOMMAND = words("make mvn mvnw gradle gradlew git cargo npm pnpm yarn go dotnet")
+_ALSO_SUBCOMMANDS = words("all clean compile show start verify list")
 _BEFORE_A_VALUE = words(
     """-k -m -R -t -e -p -g -D -A -W -f -d -C -B -name -run --target --filter --test --grep
-    = == != run cd"""
+    = == != cd"""
 )
 _USUAL_OPERANDS = words("test tests build check lint run src lib app docs scripts clippy pytest")
 
@@ -59,8 +61,8 @@ def prose_begins(before: Sequence[Word], text: str, at: int) -> bool:
     after_flag = last.text.startswith("-") and "=" not in last.text
     if name in _TAKES_NO_PLAIN_WORD and not after_flag and word[1] not in _USUAL_OPERANDS:
         return True
-    if name in _TAKES_A_SUBCOMMAND and len(before) == 1 and word[1] in ("all", "clean", "show"):
-        return False
+    if name in _TAKES_A_SUBCOMMAND and word[1] in _ALSO_SUBCOMMANDS:
+        return not all(earlier.text.startswith("-") for earlier in before[1:8])
     return word[1].lower() in PROSE_WORDS or bool(word[2])
 
 
@@ -71,9 +73,7 @@ def _takes_any_word(name: str, before: Sequence[Word]) -> bool:
         return last.raw != "]" and (name == "[" or last.raw == last.text)
     if name in SEARCHERS and 1 < len(before) < 8:
         return all(word.text.startswith("-") for word in before[1:]) or last.text == "-e"
-    if name in ("make", "npm", "pnpm", "yarn") and last.text == "run":
-        return name != "make"
-    return last.text in _BEFORE_A_VALUE and last.text != "run"
+    return last.text in _BEFORE_A_VALUE or (last.text == "run" and name in ("npm", "pnpm", "yarn"))
 
 
 def is_command(chain: Chain, policy: Policy, *, followed: bool, quoted: bool) -> bool:
@@ -123,7 +123,7 @@ def _is_known_command(command: Simple, followed: bool, quoted: bool) -> bool:
     if name in _NEEDS_A_FILE and not operands:
         return False
     if name in _ALSO_ENGLISH and not quoted and not _has_flag(command):
-        evident = any(not arg.raw.isalpha() for arg in args) or (name, len(args)) == ("diff", 2)
+        evident = any(not arg.raw.isalpha() for arg in args) or _ARITY.get(name) == len(args)
         return evident and not followed and (len(args) <= 2 or name in _ALSO_WRAPPERS)
     return True
 

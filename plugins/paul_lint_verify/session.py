@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import secrets
 import shlex
+import time
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paul_lint import Command, Completed, RunCommand, printable
 from paul_lint_verify.checks import Check
-from paul_lint_verify.syntax import Simple, simples_in
+from paul_lint_verify.statuses import is_watched
+from paul_lint_verify.syntax import simples_in
 
 TAIL_LINES = 60
 TAIL_CHARS = 4000
@@ -71,10 +73,16 @@ def run_checks(
     listener = _Listener(secrets.token_hex(12))
     script = "\n".join([f"__paul_mark={listener.mark}", _PRELUDE, *map(_lines_for, checks), ""])
     command = Command((bash, "--noprofile", "--norc", "-s"), stdin=script, env=_ENVIRONMENT)
+    began = time.monotonic()
     completed = run_command(command, timeout=timeout, on_line=listener.take)
     if completed.started and len(listener.results) < len(checks):
         listener.finish(None)
-    return listener.results, completed
+    results = listener.results
+    if completed.timed_out:
+        # Bash can outlive the command that is being stopped, and report a status for it.
+        timely = sum(end < began + timeout for end in listener.ends[: len(results) - 1])
+        results = [*results[:timely], replace(results[timely], status=None)]
+    return results, completed
 
 
 def last_lines(output: str, limit: int) -> str:
@@ -88,9 +96,7 @@ def _lines_for(check: Check) -> str:
     programs = [command.program for command in simples_in(check.chain)]
     # `set -e` would end the shell, and every status is looked at anyway.
     text = ":" if programs == ["set"] else check.step.text
-    first, *others = check.chain.pipelines
-    is_block = not others and not isinstance(first.commands[0], Simple)
-    watched = is_block and "$?" not in text and "exit" not in programs
+    watched = is_watched(check.chain)
     lines = [_placement(check), f"__paul_run {shlex.quote(text)} {'1' * watched}", "set +eux"]
     if check.moves:
         lines.append("__paul_home=$PWD")
@@ -117,6 +123,7 @@ class _Listener:
     def __init__(self, mark: str) -> None:
         self.mark = mark
         self.results: list[Result] = []
+        self.ends: list[float] = []
         self._tail: deque[str] = deque(maxlen=TAIL_LINES)
         self._missing = ""
 
@@ -133,5 +140,6 @@ class _Listener:
     def finish(self, status: int | None) -> None:
         output = last_lines("\n".join(self._tail).strip("\n"), TAIL_CHARS)
         self.results.append(Result(status, printable(output), self._missing))
+        self.ends.append(time.monotonic())
         self._tail.clear()
         self._missing = ""

@@ -19,7 +19,11 @@ from paul_lint_verify.syntax import (
     Simple,
     commands_in,
     simples_in,
+    words_of,
 )
+
+
+_LOOPS = ("for", "while", "until")
 
 
 class Doubts(NamedTuple):
@@ -70,22 +74,49 @@ def _from_wording(step: Step, chain: Chain, effects: frozenset[Effect]) -> Doubt
 
 
 def _from_chain(chain: Chain) -> Doubts:
-    last = chain.pipelines[-1]
-    if masking(chain):
+    blocks = [command for command in commands_in(chain) if isinstance(command, Compound)]
+    if masking(chain) or any(map(_hides_statuses, blocks)):
         return Doubts.both("its status is masked")
-    alarm = _exits_with_failure(last) or any(
-        command.program == "echo"
-        and re.search(r"(?i)\b(?:fail|bad|error|found|missing|still)", word.text)
-        for command in last.commands
-        if isinstance(command, Simple)
-        for word in command.words
-    )
-    if last.joiner == "&&" and alarm:
+    last = chain.pipelines[-1]
+    if last.joiner == "&&" and (_exits_with_failure(last) or _raises_alarm(chain)):
         return Doubts.both("it reports when its condition holds")
-    for command in commands_in(chain):
-        if isinstance(command, Compound) and _hides_statuses(command):
-            return Doubts.both("its status is masked")
+    unwatched, leaves = not is_watched(chain), _leaves(chain)
+    for block in blocks:
+        earlier = [step for body in block.bodies for step in body[:-1]]
+        unseen = unwatched or block.keyword == "("
+        if unseen and not all(map(_keeps_its_status, earlier)):
+            return Doubts(success="only its last status is known")
+        if unseen and block.keyword in _LOOPS and not leaves:
+            return Doubts(success="only its last status is known")
     return Doubts()
+
+
+def is_watched(chain: Chain) -> bool:
+    """Whether it is a block in which any plain command that fails can be counted as a failure."""
+    first, *others = chain.pipelines
+    if others or first.negated or [type(command) for command in first.commands] != [Compound]:
+        return False
+    said = (word.text for command in simples_in(chain) for word in words_of(command))
+    return not _leaves(chain) and not any("$?" in text for text in said)
+
+
+def _keeps_its_status(chain: Chain) -> bool:
+    first = chain.pipelines[0].commands[0]
+    idle = isinstance(first, Simple) and first.program in ("", "cd", "echo", "set", "export")
+    return (idle and len(chain.pipelines) == 1) or _leaves(chain)
+
+
+def _leaves(chain: Chain) -> bool:
+    return any(command.program == "exit" for command in simples_in(chain))
+
+
+def _raises_alarm(chain: Chain) -> bool:
+    *earlier, last = simples_in(chain)
+    found = "|found" if any(command.program in SEARCHERS for command in earlier) else ""
+    said = " ".join(word.text for word in last.words)
+    return last.program == "echo" and bool(
+        re.search(rf"(?i)\b(?:fail|bad|error|missing|still{found})", said)
+    )
 
 
 def _hides_statuses(block: Compound) -> bool:

@@ -38,12 +38,17 @@ def _targets(program: str, args: Sequence[str]) -> Effect:
     ]
     if program == "turbo" and targets[:1] == ["run"]:
         del targets[0]
-    effects = [effect_of_name(target) for target in targets]
+    effects = [effect_of_name(_task_name(program, target)) for target in targets]
     if not targets and program in ("just", "task", "rake", "turbo"):
         return Effect.UNKNOWN
     # A makefile's or a folder's name says what its default target does.
     effects += [harm_in(arg) or Effect.CHECKS for arg in args if not targets and "=" not in arg]
     return next((effect for effect in effects if not effect.safe), Effect.CHECKS)
+
+
+def _task_name(program: str, target: str) -> str:
+    """Gradle writes a module before the task, as in `:server:test`."""
+    return target.rpartition(":")[2] if program.startswith("gradle") else target
 
 
 def _cmake(program: str, args: Sequence[str]) -> Effect:

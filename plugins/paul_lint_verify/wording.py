@@ -22,7 +22,7 @@ PROSE_WORDS = words(
     produces render renders report reports return returns runs should show shows so start starts
     still succeed succeeds successful successfully suite sure that the then there these they
     this to verifies verify via was when where whether which while will with without work works
-    yields zero bez daje działa jest kończy nie oraz pokazuje powinien powinno przechodzi
+    yields zero bez daje działa kończy nie oraz pokazuje powinien powinno przechodzi
     przechodzą się zawiera zwraca ainda cobre com compila confirma deve em limpo mostra nos
     passa passam retorna sem verde con debe devuelve muestra pasa sin avec doit passe retourne
     réussit sans läuft liefert mit ohne und zeigt"""
@@ -49,7 +49,7 @@ _FAILURE = (
 )
 _HEDGE = (
     r"\b(?:except|unless|if|or|when|once|after|until|against|from|pre-?existing|known|baseline"
-    r"|no new|optional(?:ly)?|may|might|apart|besides|ignor\w+)\b"
+    r"|no new (?!warn)\w+|optional(?:ly)?|may|might|apart|besides|ignor\w+)\b"
 )
 _EXPECTING = (
     r"(?i)\W*+(?:expect|should|must|returns?\b|prints?\b|output|result|exits?\b)|\s*(?:→|[-=]>)"
