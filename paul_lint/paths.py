@@ -91,7 +91,7 @@ def _split(path: str) -> tuple[str, _Names]:
     return anchor, tuple(name for name in names if name not in ("", "."))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _alternatives(pattern: str) -> tuple[tuple[str, _Names], ...]:
     floats = is_glob(pattern) and "/" not in pattern.rstrip("/")
     alternatives = []
@@ -120,6 +120,7 @@ def _expand_braces(pattern: str) -> list[str]:
     return [pattern[:start] + wildcard]
 
 
+@lru_cache(maxsize=4096)
 def _contents(pattern: str) -> list[tuple[str, _Names]]:
     """The alternatives, each with all that is under it unless it ends like a file's name."""
     return [

@@ -62,7 +62,7 @@ def test_settings_are_merged_and_their_keys_are_not_printed(capsys):
 
 def test_an_empty_git_folder_above_is_no_repository(monkeypatch):
     Path(".git").mkdir()
-    Path("app").mkdir()
+    Path("app/.paul").mkdir(parents=True)
     monkeypatch.chdir("app")
     assert main(["init", "--pre-commit"]) == 0
     assert PRE_COMMIT.exists()
