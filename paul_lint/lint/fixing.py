@@ -21,6 +21,7 @@ from paul_lint.plan.reader import MAX_PLAN_BYTES, parse_plan
 
 MAX_PASSES = 100
 """Of one rule. Fixes that touch each other go in one at a time."""
+MIN_PASSES = 8
 MAX_SINGLE_TRIES = 10
 
 
@@ -42,13 +43,15 @@ def fix_plan(plan: Plan, linter: Linter, unsafe: bool = False) -> Fixed:
     if len(plan.raw) > MAX_PLAN_BYTES:
         return Fixed(plan, 0, {})
     fixer = _Fixer(linter, unsafe)
+    # Each pass reads the whole plan again, so a huge one gets fewer.
+    limit = min(max(MAX_PLAN_BYTES // (len(plan.raw) + 1), MIN_PASSES), MAX_PASSES)
     current = original = _Version(plan, linter.lint(plan, shown=MAX_COUNTED))
     passes = Counter[str]()
     while step := fixer.step(current):
         rule, current = step
         passes[rule] += 1
-        if passes[rule] > MAX_PASSES or len(current.plan.raw) > MAX_PLAN_BYTES:
-            fixer.endless[rule] = "never comes to an end"
+        if passes[rule] > limit or len(current.plan.raw) > MAX_PLAN_BYTES:
+            fixer.endless[rule] = f"does not come to an end in {limit} passes"
             current, passes = original, Counter()
     return Fixed(current.plan, current.applied, fixer.refused | fixer.endless)
 
@@ -62,8 +65,9 @@ class _Fixer:
 
     def step(self, before: _Version) -> tuple[str, _Version] | None:
         """The first rule whose fixes do no harm, and the plan after them."""
-        self.refused = {}
-        for rule, fixes in self._by_rule(before.diagnostics).items():
+        pending = sorted(self._by_rule(before.diagnostics).items(), key=self._was_refused)
+        self.refused = {rule: self.refused[rule] for rule, _ in pending if rule in self.refused}
+        for rule, fixes in pending:
             singles = [[fix] for fix in fixes[:MAX_SINGLE_TRIES]] if len(fixes) > 1 else []
             for attempt in (fixes, *singles):
                 raw, applied = apply_fixes(before.plan, attempt)
@@ -77,6 +81,9 @@ class _Fixer:
                     return rule, after
                 self.refused[rule] = harm
         return None
+
+    def _was_refused(self, entry: tuple[str, object]) -> bool:
+        return entry[0] in self.refused
 
     def _by_rule(self, diagnostics: Sequence[Diagnostic]) -> dict[str, list[Fix]]:
         """New bytes for the whole file come first: they may be what makes it readable."""

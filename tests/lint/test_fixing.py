@@ -84,7 +84,7 @@ def test_a_fix_that_breaks_the_syntax_is_left_out(site):
 def test_fixes_that_never_end_are_left_out(site, swaps):
     site.add_rules(*(word_rule(f"to-{new.lower()}", old, "warning", new) for old, new in swaps))
     plan = site.write("A1 TEH")
-    assert "never comes to an end" in site.run("--fix").err
+    assert "does not come to an end" in site.run("--fix").err
     assert plan.read_text() == "A1 the"
 
 
