@@ -36,8 +36,10 @@ class Founding:
     folder_modes: dict[str, int]
 
 
-def found_baseline(store: Store, repository: Repository, name: str) -> Founding | None:
+def found_baseline(store: Store, repository: Repository) -> Founding | None:
     """None when the repository has no usable index, or tracks nothing here."""
+    # Under a new name, neither the lock nor the git of a killed attempt is in the way.
+    name = f"baseline-{os.urandom(4).hex()}"
     keys = (key for key in _SETTINGS if key in repository.config)
     settings = [word for key in keys for word in ("-c", f"{key}={repository.flag(key)}")]
     bare, folder = Baseline(name, repository.prefix, settings), repository.folder
@@ -76,7 +78,6 @@ def _copy_index(store: Store, repository: Repository, index: Path) -> int:
         shutil.copyfileobj(source, copy)
         written = os.fstat(source.fileno()).st_mtime_ns
     _postdate(index)
-    Path(f"{index}.lock").unlink(missing_ok=True)
     for shared in repository.git_dir.glob("sharedindex.*"):
         store.write(store.git_dir / shared.name, shared.read_bytes())
     return written
@@ -147,8 +148,10 @@ class _Census:
             modes.append(status.st_mode)
             if last_changed(status) >= young or ".gitignore" in path or ".env" in path:
                 self.direct[path] = blob
-        usual = self.usual_mode = Counter(modes).most_common(1)[0][0] if modes else 0
-        self.modes = {p: mode for p, mode in zip(self._paths, modes, strict=True) if mode != usual}
+        counts = Counter(filter(None, modes))
+        usual = self.usual_mode = max(counts, key=counts.__getitem__, default=0)
+        rows = zip(self._paths, modes, strict=True)
+        self.modes = {path: mode for path, mode in rows if mode != usual and mode}
         return sizes
 
     def _filtered(self) -> set[str]:

@@ -18,8 +18,11 @@ if TYPE_CHECKING:
     from paul_lint.workspace.workspace import Workspace
 
 MAX_FILE_BYTES = 1 << 20
+MAX_FILE_LINES = 50_000
 """A larger file is shown by name only."""
-_MAX_READ_BYTES = 32 << 20
+# The time for all files is bounded too. Comparing costs by the line, however short it is.
+_MAX_READ_BYTES = 16 << 20
+_BYTES_PER_LINE = 20
 _NOTE_ROOM = 60
 
 
@@ -93,10 +96,13 @@ def _bodies(workspace: Workspace, changes: tuple[Change, ...]) -> tuple[str, ...
         if size > min(MAX_FILE_BYTES, budget):
             bodies[number] = f"[{size:,} bytes: too large to show]\n"
             continue
-        budget -= size
         old, new = (workspace.read(entry) if entry else b"" for entry in sides)
+        lines = max(old.count(b"\n"), new.count(b"\n"))
+        budget -= max(size, min(lines, MAX_FILE_LINES) * _BYTES_PER_LINE)
         if b"\0" in old or b"\0" in new:
             bodies[number] = f"[binary file: {len(old):,} to {len(new):,} bytes]\n"
+        elif lines > MAX_FILE_LINES:
+            bodies[number] = f"[{lines:,} lines: too large to show]\n"
         else:
             texts[number] = (old, new)
     for number, hunks in _hunks(texts).items():

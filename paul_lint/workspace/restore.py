@@ -24,7 +24,7 @@ class Restoration:
     def run(self, changes: Sequence[Change]) -> None:
         """Removals go first, so that a file can take a folder's place and the other way round."""
         wanted = {change.path: change for change in changes}.values()
-        self._store.unpack(change.after.blob for change in wanted if change.after)
+        self._store.verify({change.after.blob for change in wanted if change.after})
         removals = [change for change in wanted if not change.after]
         for change in removals:
             self._remove(change)

@@ -61,11 +61,18 @@ class Scan:
     def _start(self, folder: str) -> Comparison:
         survey, name = self._survey, self._new.baselines[folder]
         there = survey.root / folder
-        if not (survey.has_folder(folder) and os.access(there, os.X_OK)):
+        if not self._can_enter(folder):
             # Against an empty folder, git lists every file as gone.
             there = Path(survey.stack.enter_context(survey.store.scratch_folder()))
         baseline = self._baseline_named(name)
         return Comparison(baseline, self._listings[name], survey.store, there, survey.stack)
+
+    def _can_enter(self, folder: str) -> bool:
+        if not self._survey.has_folder(folder):
+            return False
+        if not (is_open := os.access(self._survey.disk.path(folder), os.X_OK)):
+            self._new.unreadable.add(folder)
+        return is_open
 
     def _take_in(self, folder: str, comparison: Comparison) -> None:
         for path, was in comparison.stale().items():
@@ -91,7 +98,7 @@ class Scan:
     def _enter_scope(self, folder: str) -> None:
         """Note the state of the repository at `folder`, and fix its rules unless they are."""
         store, latest = self._survey.store, self._survey.latest
-        repository = self._repository_at(folder) if self._survey.has_folder(folder) else None
+        repository = self._repository_at(folder) if self._can_enter(folder) else None
         if repository:
             self._new.stagings[folder] = repository.staging(None, latest.stagings.get(folder))
         if not self._fixed and (repository or not folder or folder in self._new.baselines):
@@ -101,9 +108,8 @@ class Scan:
             self._found(folder, repository)
 
     def _found(self, folder: str, repository: Repository) -> None:
-        name = f"baseline-{len(self._new.baselines)}"
-        if founding := found_baseline(self._survey.store, repository, name):
-            self._new.baselines[folder] = name
+        if founding := found_baseline(self._survey.store, repository):
+            self._new.baselines[folder] = founding.baseline.name
             comparison = self._start(folder)
             self._note_folders((join(folder, k), v) for k, v in founding.folder_modes.items())
             for path, was in founding.direct.items():

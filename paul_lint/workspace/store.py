@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -107,7 +107,9 @@ class Store:
     def add(self, data: bytes, known: str | None = None) -> str:
         """Keep `data` and return its name. `known` names a blob that is in `git/` already."""
         blob = self.name(data)
-        if blob != known and not (path := self._path(blob)).exists():
+        path = self._path(blob)
+        # A power cut can leave a blob short.
+        if blob != known and not (path.exists() and path.stat().st_size == len(data)):
             self.write(path, data)
         return blob
 
@@ -117,16 +119,27 @@ class Store:
         if len(start) < _CHUNK:
             return self.add(start, known)
         with self._staging() as staging:
-            with staging.open("w+b") as copy:
+            with staging.open("wb") as copy:
                 copy.write(start)
                 shutil.copyfileobj(file, copy, _CHUNK)
-                digest = hashlib.new(self.algorithm, b"blob %d\0" % copy.tell())
-                copy.seek(0)
-                while chunk := copy.read(_CHUNK):
-                    digest.update(chunk)
-            if (blob := digest.hexdigest()) != known:
+            if (blob := self._name_of(staging)) != known:
                 staging.replace(self._path(blob))
         return blob
+
+    def _name_of(self, path: Path) -> str:
+        digest = hashlib.new(self.algorithm, b"blob %d\0" % path.stat().st_size)
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, lambda: digest).hexdigest()
+
+    def verify(self, blobs: Set[str]) -> None:
+        """Make sure that each blob is there and whole, before any file is replaced."""
+        self.unpack(blobs)
+        for blob in blobs:
+            if self._name_of(self._path(blob)) != blob:
+                raise self._damaged(blob)
+
+    def _damaged(self, blob: str) -> PaulError:
+        return PaulError(f"The snapshots in {self.folder} are damaged: {blob} is lost.")
 
     def _path(self, blob: str) -> Path:
         return self.folder / "blobs" / blob
@@ -152,17 +165,16 @@ class Store:
             finish_git(process)
 
     def _receive(self, blob: str, stream: IO[bytes]) -> None:
-        damaged = PaulError(f"The snapshots in {self.folder} are damaged: {blob} is missing.")
         header = stream.readline().split()
         if len(header) != 3:
-            raise damaged
+            raise self._damaged(blob)
         left = int(header[2])
         with self._staging() as staging:
             with staging.open("wb") as copy:
                 while left and (chunk := stream.read(min(left, _CHUNK))):
                     left -= copy.write(chunk)
             if left or not stream.read(1):
-                raise damaged
+                raise self._damaged(blob)
             staging.replace(self._path(blob))
 
     def borrow(self, objects: Path) -> None:

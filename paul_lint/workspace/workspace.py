@@ -51,8 +51,8 @@ class Workspace:
             fixed = self._load(rules_of) if rules_of else None
             if not (latest := self._latest()).scopes:
                 # An earlier first snapshot may have failed half-way.
-                self._baseline.cache_clear()
-                self._listings.clear()
+                for leftover in self._store.git_dir.glob("baseline-*"):
+                    leftover.unlink(missing_ok=True)
             survey = Survey(self.root, self._store, latest, fixed, self._verdicts, stack)
             scan = Scan(survey, self._repository_at, self._baseline, self._listings)
             name = scan.run(watch).save(self._store)

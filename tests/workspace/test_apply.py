@@ -102,7 +102,8 @@ def test_a_fault_at_any_write_is_mended_by_doing_the_step_again(bench, monkeypat
         if (countdown := countdown - 1) == 0:
             if isinstance(fault, Killed):  # A killed process tidies nothing up.
                 patch.setattr(pathlib.Path, "unlink", lambda *_, **__: None)
-                (bench.store / "git/baseline-0.index.lock").touch()
+                for index in bench.store.glob("git/*.index"):
+                    index.with_suffix(".index.lock").touch()
             raise fault
         return replace(path, target)
 
@@ -134,11 +135,12 @@ def test_a_staging_file_left_by_a_kill_is_no_change(bench):
     assert bench.act("echo half > src/.app.py.paul-lint-tmp") == {}
 
 
-def test_a_damaged_store_is_an_error_and_changes_nothing(bench):
+@pytest.mark.parametrize("damage", ["rm", "truncate -s 0"])
+def test_a_damaged_store_is_an_error_and_changes_nothing(bench, damage):
     bench.sh("echo mine >> a.txt")
     changes = bench.act("echo x >> a.txt; echo n > new.txt")
     end = tree(bench.root)
-    (bench.store / "blobs" / changes["a.txt"].before.blob).unlink()
+    sh(bench.store / "blobs", f"{damage} {changes['a.txt'].before.blob}")
     with pytest.raises(PaulError, match="damaged"):
         bench.undo(changes)
     assert tree(bench.root) == end

@@ -249,9 +249,11 @@ def test_a_large_file_is_never_held_in_memory(bench, commit):
     assert peak < 8 << 20
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read any folder")
 @pytest.mark.parametrize("folder", ["src", "untracked", "nested"])
 def test_files_in_a_closed_folder_look_neither_deleted_nor_created(bench, folder):
+    (probe := bench.root.parent / "probe").touch(0)
+    if os.access(probe, os.R_OK):
+        pytest.skip("This user can read anything.")
     repository(bench.root / "nested", {"n": "n"})
     bench.sh(f"mkdir untracked; echo mine > {folder}/mine")
     assert list(bench.act(f"chmod 0 {folder}; rm a.txt")) == ["a.txt"]

@@ -20,12 +20,13 @@ def test_secret_binary_and_huge_files_are_shown_by_name(bench):
     shown = diff(
         bench,
         "echo hunter2 | tee .env .env.local x.log; printf 'hunter2\\0' > bin; "
-        "yes hunter2 | head -c 2000000 > huge; chmod 600 a.txt",
+        "yes hunter2 | head -c 2000000 > huge; seq 60000 > long; chmod 600 a.txt",
     )
     assert "hunter2" not in shown
     assert shown.count("contents not shown") == 3
     assert "+++ b/bin\n[binary file: 0 to 8 bytes]" in shown
     assert "+++ b/huge\n[2,000,000 bytes: too large to show]" in shown
+    assert "+++ b/long\n[60,000 lines: too large to show]" in shown
     assert "diff --git a/a.txt b/a.txt\nold mode 100644\nnew mode 100600\ndiff" in shown
 
 
