@@ -75,6 +75,7 @@ if TYPE_CHECKING:
     from paul_lint.run.state import Attempt as Attempt
     from paul_lint.run.state import RunState as RunState
     from paul_lint.run.state import TaskState as TaskState
+    from paul_lint.run.usage import describe_usage as describe_usage
     from paul_lint.terminal import list_paths as list_paths
     from paul_lint.terminal import one_line as one_line
     from paul_lint.terminal import printable as printable
@@ -106,6 +107,7 @@ _NAMES_BY_MODULE = {
     "run.records": "Record",
     "run.stages": "Assignment Brief Checklist Evidence INLINE Job PERSON Routing RunCommand Slot Verdict",
     "run.state": "Attempt RunState TaskState",
+    "run.usage": "describe_usage",
     "terminal": "list_paths one_line printable",
     "workspace.change": "Change Entry",
 }

@@ -12,7 +12,7 @@ from paul_lint.run.briefing import closed, task_at
 from paul_lint.run.decision import Decision, Situation
 from paul_lint.run.history import Step, net
 from paul_lint.run.stages import INLINE, Evidence
-from paul_lint.run.state import VERIFICATION, Review, TaskState
+from paul_lint.run.state import VERIFICATION, AgentRun, TaskState
 from paul_lint.workspace.change import Change, Entry
 
 if TYPE_CHECKING:
@@ -40,6 +40,9 @@ class Evaluation:
         self.evidence: list[Evidence] = []
         self.vouched = False
         """Whether a judge passed the attempt."""
+        self.deferred: list[Callable[[], None]] = []
+        """Slow work that changes no file, such as a review. It runs in order, after every task of
+        the wave has had its checks, and at the same time as the other tasks' deferred work."""
         self._refresh()
 
     def _refresh(self) -> None:
@@ -112,13 +115,15 @@ class Evaluation:
         self, command: Command, *, timeout: float, on_line: Callable[[str], None] | None = None
     ) -> Completed:
         """Run a check. What it writes is never blamed on the agent, and `undo` covers it."""
-        supervisor = self._run.watch_checks(self.progress)
+        supervisor = self._run.supervisor(self.progress, "checks")
+        if not self.state.window:
+            self._run.open_window("checks", [self.progress])
         completed = supervisor.run(command, timeout=timeout, on_line=on_line)
         self._run.raise_if_stopped()
         return completed
 
     def side_effects(self) -> list[Change]:
-        """What the checks and the judge have written so far."""
+        """What the checks have written so far."""
         self._side_effects += self._run.see_checks()
         return self._side_effects
 
@@ -139,7 +144,10 @@ class Evaluation:
         return executor.name if executor and executor.can_review else None
 
     def review(self, prompt: str, schema: Mapping[str, Any]) -> Outcome:
-        """Put a question to a fresh, read-only run of the judge, or of its stand-in."""
+        """Put a question to a fresh, read-only run of the judge, or of its stand-in.
+
+        Call it from deferred work only.
+        """
         run, name, failed = self._run, self.judge, tuple[str, ...]()
         assert name, "There is no judge."
         while True:
@@ -164,12 +172,12 @@ class Evaluation:
 
     def _ask(self, name: str, prompt: str, schema: Mapping[str, Any]) -> Outcome:
         run, started = self._run, time.time()
-        supervisor = run.watch_checks(self.progress, reviewer=name)
+        supervisor = run.supervisor(self.progress, "judge", name)
         run.announce("review_started", self.progress.number, executor=name)
         prompt = closed(run.job, name, prompt)
         outcome = run.masked(run.execute(self.progress.number, name, prompt, supervisor, schema))
         run.raise_if_stopped()
-        review = Review(name, outcome, started, time.time())
+        review = AgentRun(name, outcome, started, time.time())
         run.emit("review_finished", self.progress.number, review=review)
         return outcome
 

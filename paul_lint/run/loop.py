@@ -68,8 +68,7 @@ class Loop:
         elif accepted := [t for t in tasks if t.status == "accepted" and not t.concluded]:
             self._conclude(accepted[0])
         elif unsettled := [task for task in tasks if task.status == "evaluating"]:
-            # Half-done work goes first, so that no other task's checks see it.
-            settling.settle(run, max(unsettled, key=settling.is_spoilt))
+            settling.settle(run, unsettled)
         elif self._may_be_edited:
             self._weigh_edits()
         elif todo := [task for task in tasks if not task.finished]:
@@ -177,8 +176,6 @@ class Loop:
     def _conclude(self, progress: TaskState) -> None:
         if progress.is_work:
             self.run.job.project.hook.paul_conclude(conclusion=Conclusion(self.run, progress))
-        if progress.commit:
-            self.run.forget_last_look()
         self.run.emit("concluded", progress.number)
 
     def _complete(self) -> None:
@@ -193,7 +190,7 @@ class Loop:
         settling.void_unsettled(self.run, settling.INTERRUPTED)
         for task in self.state.tasks.values():
             while task.status == "evaluating" and settling.is_spoilt(task):
-                settling.settle(self.run, task)
+                settling.settle(self.run, [task])
 
 
 def _joins_a_wave(task: TaskState) -> bool:

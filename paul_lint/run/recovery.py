@@ -23,12 +23,12 @@ def recover_last(records: Records) -> int:
     if record is None or record.damaged:
         return 0
     state, window = record.state, record.state.window
-    was_killed = window is not None and not awaits_caller(state)
-    if not (was_killed or state.unwritten):
-        return 0
-    scribe, stopped = Scribe(record), 0
-    if window and was_killed:
-        stopped = stop_leftovers(window.token, [(int(pid), at) for pid, at in window.processes])
+    stopped = stop_leftovers(state.token, state.processes) if state.status == "running" else 0
+    is_unseen = window is not None and not awaits_caller(state)
+    if not (is_unseen or state.unwritten):
+        return stopped
+    scribe = Scribe(record)
+    if window and is_unseen:
         now = scribe.workspace.snapshot(window.watch, rules_of=window.rules)
         changes = scribe.workspace.changes(window.snapshot, now)
         scribe.emit(

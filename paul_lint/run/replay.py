@@ -12,9 +12,9 @@ from paul_lint.run.journal import Event
 from paul_lint.run.stages import Evidence, Options
 from paul_lint.run.state import (
     VERIFICATION,
+    AgentRun,
     Attempt,
     Itinerary,
-    Review,
     RunState,
     Stop,
     TaskState,
@@ -59,6 +59,7 @@ def run_started(state: RunState, event: Event) -> None:
 @_handles
 def resumed(state: RunState, event: Event) -> None:
     state.status, state.owner = "running", tuple(event.data["owner"])
+    state.token, state.processes = event.data["token"], []
     state.limits = {name: until for name, until in state.limits.items() if until is not None}
 
 
@@ -104,8 +105,7 @@ def window_opened(state: RunState, event: Event) -> None:
 
 @_handles
 def process_started(state: RunState, event: Event) -> None:
-    if state.window:
-        state.window.processes += ((event.data["pid"], event.data["created"]),)
+    state.processes.append((event.data["pid"], event.data["created"]))
 
 
 @_handles
@@ -148,7 +148,7 @@ def attempt_finished(state: RunState, event: Event) -> None:
 
 @_handles
 def review_finished(state: RunState, event: Event) -> None:
-    review = decode(Review, event.data["review"])
+    review = decode(AgentRun, event.data["review"])
     _task(state, event).attempts[-1].reviews.append(review)
     _remember_limit(state, review.executor, review.outcome)
 

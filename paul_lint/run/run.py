@@ -1,6 +1,5 @@
 """A run being driven: its job, its processes, and the windows in which they may change files."""
 
-import secrets
 import tempfile
 import threading
 from collections.abc import Iterable, Mapping, Sequence
@@ -63,18 +62,17 @@ class Run(Scribe):
         if self.stop.is_set():
             raise Stopped
 
-    def open_window(self, author: Literal["agent", "checks"], tasks: Sequence[TaskState]) -> Window:
+    def open_window(self, author: Literal["agent", "checks"], tasks: Sequence[TaskState]) -> None:
         """Fix what is on disk, before anyone is let loose on it."""
-        numbers, token = tuple(task.number for task in tasks), secrets.token_hex(16)
+        numbers = tuple(task.number for task in tasks)
         last, steps_then = self._last_look or (None, 0)
         if author == "checks" and last and steps_then == len(self.state.history):
-            window = Window(author, numbers, last.snapshot, last.watch, last.rules, token)
+            window = Window(author, numbers, last.snapshot, last.watch, last.rules)
         else:
             watch, rules = self._watch(), tasks[0].first_snapshot
             snapshot = self._snapshot(watch, rules)
-            window = Window(author, numbers, snapshot, watch, rules or snapshot, token)
+            window = Window(author, numbers, snapshot, watch, rules or snapshot)
         self.emit("window_opened", window=window)
-        return window
 
     def look(self) -> tuple[list[Change], Window]:
         """What has changed in the open window, and the window as one would open now."""
@@ -88,14 +86,8 @@ class Run(Scribe):
         self._last_look = latest, len(self.state.history)
 
     def forget_last_look(self) -> None:
-        """The person, or a commit hook, has had time to edit."""
+        """The person has had time to edit."""
         self._last_look = None
-
-    def watch_checks(self, progress: TaskState, reviewer: str | None = None) -> Supervisor:
-        self.raise_if_stopped()
-        return self.supervisor(
-            self.state.window or self.open_window("checks", [progress]), progress, reviewer
-        )
 
     def see_checks(self) -> list[Change]:
         """Close the checks' window, if one is open, and return what they wrote."""
@@ -105,17 +97,18 @@ class Run(Scribe):
         self.close_window(latest, [Step("checks", tuple(changes), latest.tasks[0])])
         return changes
 
-    def supervisor(self, window: Window, progress: TaskState, executor: str | None) -> Supervisor:
+    def supervisor(self, progress: TaskState, role: str, executor: str | None = None) -> Supervisor:
+        self.raise_if_stopped()
         number, project = progress.number, self.job.project
         transcripts = self.record.folder / "transcripts"
         transcripts.mkdir(0o700, exist_ok=True)
         return Supervisor(
             root=project.root,
-            token=window.token,
+            token=self.state.token,
             timeout=self.job.options.timeout
             or (project.executor(executor).timeout if executor else 0),
             stop=self.stop,
-            transcript=transcripts / f"{number}-{len(progress.attempts)}-{window.author}.log",
+            transcript=transcripts / f"{number}-{len(progress.attempts)}-{role}.log",
             on_activity=lambda text: self.announce("activity", number, text=self.mask(text)),
             on_start=lambda pid, at: self.emit("process_started", number, pid=pid, created=at),
         )

@@ -1,14 +1,17 @@
 """Takes a finished attempt to its decision."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from paul_lint.run import questions
 from paul_lint.run.briefing import task_at
 from paul_lint.run.decision import Decision, Situation
 from paul_lint.run.evaluation import Evaluation, JudgeUnavailable
 from paul_lint.run.history import net
-from paul_lint.run.run import Run, Stopped
+from paul_lint.run.run import Run
 from paul_lint.run.state import TaskState
+from paul_lint.run.together import together
 
 INTERRUPTED = "the run was stopped"
 ENTANGLED = "its parallel wave is redone one task at a time"
@@ -20,10 +23,12 @@ def is_spoilt(progress: TaskState) -> bool:
     return bool(attempt.voided or (attempt.outcome and attempt.outcome.failure))
 
 
-def settle(run: Run, progress: TaskState) -> None:
-    task = task_at(run.job, progress.stop)
-    situation = Situation(run.job, run.state, progress, task, progress.attempts[-1].executor)
-    (_discard if is_spoilt(progress) else _evaluate)(run, situation)
+def settle(run: Run, unsettled: Sequence[TaskState]) -> None:
+    """Half-done work goes first, one attempt a call, so that no other task's checks see it."""
+    if spoilt := next(filter(is_spoilt, unsettled), None):
+        _discard(run, _situation(run, spoilt))
+    else:
+        _evaluate(run, unsettled)
 
 
 def void_unsettled(run: Run, why: str) -> None:
@@ -62,25 +67,44 @@ def _discard(run: Run, situation: Situation) -> None:
     return record_decision(run, situation, run.decide(situation))
 
 
-def _evaluate(run: Run, situation: Situation) -> None:
-    evaluation = Evaluation(run, situation.progress)
-    run.announce("evaluating", situation.progress.number)
-    decision = None
-    try:
-        run.job.project.hook.paul_evaluate(evaluation=evaluation)
-    except JudgeUnavailable as unavailable:
-        decision = unavailable.decision
-    except Stopped:
-        run.see_checks()
-        return None
-    except Exception:
-        run.see_checks()
-        raise
-    run.see_checks()
-    if _is_entangled(evaluation):
-        return void_unsettled(run, ENTANGLED)
-    situation = replace(situation, evidence=tuple(evaluation.evidence), reviewing=bool(decision))
-    return record_decision(run, situation, decision or run.decide(situation))
+def _evaluate(run: Run, wave: Sequence[TaskState]) -> None:
+    evaluations = []
+    for progress in wave:
+        evaluations.append(evaluation := Evaluation(run, progress))
+        run.announce("evaluating", progress.number)
+        try:
+            run.job.project.hook.paul_evaluate(evaluation=evaluation)
+        finally:
+            run.see_checks()
+        if _is_entangled(evaluation):
+            void_unsettled(run, ENTANGLED)
+            return
+    waits: dict[int, Decision] = {}
+
+    def finish(evaluation: Evaluation) -> None:
+        try:
+            for work in evaluation.deferred:
+                work()
+        except JudgeUnavailable as unavailable:
+            waits[evaluation.progress.number] = unavailable.decision
+
+    together(run, [partial(finish, evaluation) for evaluation in evaluations])
+    if run.error:
+        raise run.error
+    run.raise_if_stopped()
+    for evaluation in evaluations:
+        wait = waits.get(evaluation.progress.number)
+        situation = replace(
+            _situation(run, evaluation.progress),
+            evidence=tuple(evaluation.evidence),
+            reviewing=wait is not None,
+        )
+        record_decision(run, situation, wait or run.decide(situation))
+
+
+def _situation(run: Run, progress: TaskState) -> Situation:
+    task = task_at(run.job, progress.stop)
+    return Situation(run.job, run.state, progress, task, progress.attempts[-1].executor)
 
 
 def _is_entangled(evaluation: Evaluation) -> bool:

@@ -99,7 +99,7 @@ def _begin(
         format=FORMAT,
         id=record.id,
         plan=job.project.key(job.plan.path.absolute()),
-        owner=identity(os.getpid()),
+        **_owner(),
         options=job.options,
         itinerary=itinerary,
         sources=revision.sources_of(job, run.workspace),
@@ -114,8 +114,12 @@ def _resume(
     run = _run(record, job, report)
     if (options := merged(job.options, given)) != job.options:
         revision.take_up(run, replace(job, options=options))
-    run.emit("resumed", owner=identity(os.getpid()))
+    run.emit("resumed", **_owner())
     return run
+
+
+def _owner() -> dict[str, Any]:
+    return {"owner": identity(os.getpid()), "token": os.urandom(16).hex()}
 
 
 def _run(record: Record, job: Job, report: Observer) -> Run:

@@ -56,7 +56,7 @@ class Itinerary:
 
 
 @dataclass(frozen=True)
-class Review:
+class AgentRun:
     executor: str
     outcome: Outcome
     started: float
@@ -80,7 +80,7 @@ class Attempt:
     """The agent's changes that were taken back."""
     held: list[Change] = field(default_factory=list)
     """An inline attempt's changes that would be put back, if the person agrees."""
-    reviews: list[Review] = field(default_factory=list)
+    reviews: list[AgentRun] = field(default_factory=list)
     evidence: tuple[Evidence, ...] = ()
     decision: Decision | None = None
     decided: float | None = None
@@ -165,10 +165,6 @@ class Window:
     watch: tuple[str, ...]
     rules: str
     """The snapshot whose ignore rules hold."""
-    token: str
-    """Marks the processes started in it."""
-    processes: tuple[tuple[float, ...], ...] = ()
-    """The id and creation time of each."""
 
 
 @dataclass
@@ -181,6 +177,10 @@ class RunState:
     status: Literal["running", "waiting", "stopped", "completed", "undone", "replaced"] = "running"
     owner: tuple[int, float] = (0, 0)
     """The id and creation time of the process that last drove the run."""
+    token: str = ""
+    """Marks the environment of each process that the owner started."""
+    processes: list[tuple[int, float]] = field(default_factory=list)
+    """The id and creation time of each of those."""
     options: Options = field(default_factory=Options)
     itinerary: Itinerary = field(default_factory=lambda: Itinerary("off", ()))
     sources: dict[str, Entry] = field(default_factory=dict)
@@ -214,6 +214,16 @@ class RunState:
         """What the person must answer first."""
         asked = (task.question for task in self.tasks.values() if task.question)
         return self.run_question or next(asked, None)
+
+    @property
+    def agent_runs(self) -> list[AgentRun]:
+        """Every attempt and review that an agent finished."""
+        attempts = [attempt for task in self.tasks.values() for attempt in task.attempts]
+        return [review for attempt in attempts for review in attempt.reviews] + [
+            AgentRun(attempt.executor, attempt.outcome, attempt.started, attempt.finished)
+            for attempt in attempts
+            if attempt.outcome and attempt.finished
+        ]
 
     def exhausted(self, executor: str) -> bool:
         resets_at = self.limits.get(executor, 0)

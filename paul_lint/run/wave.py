@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 
 from paul_lint.executor import Failure, Outcome
 from paul_lint.paths import covers
@@ -14,6 +14,7 @@ from paul_lint.run.history import Step
 from paul_lint.run.run import Run
 from paul_lint.run.settling import INTERRUPTED, record_decision
 from paul_lint.run.state import TaskState, Window
+from paul_lint.run.together import together
 from paul_lint.workspace.change import Change
 
 
@@ -25,8 +26,8 @@ def start_wave(run: Run, wave: Sequence[TaskState]) -> None:
     preflight.refuse(preflight.missing_consent(run.job, tasks))
     prompts = [prompt_for(run.job, run.state, progress, wave) for progress in wave]
     refs = run.workspace.git_refs()
-    window = run.open_window("agent", wave)
-    results = _attempt_all(run, window, wave, prompts)
+    run.open_window("agent", wave)
+    results = _attempt_all(run, wave, prompts)
     # The look comes first: an agent may have written a new secret, and then named it.
     changes, latest = run.look()
     for number, outcome, at in results:
@@ -72,29 +73,24 @@ def _pass_over(run: Run, progress: TaskState) -> None:
 
 
 def _attempt_all(
-    run: Run, window: Window, wave: Sequence[TaskState], prompts: list[str]
+    run: Run, wave: Sequence[TaskState], prompts: list[str]
 ) -> list[tuple[int, Outcome, float]]:
     """Each task's number, outcome and time of finishing, unless the run was stopped first."""
     results = []
-    running: dict[Future[Outcome], TaskState] = {}
-    with ThreadPoolExecutor(len(wave)) as pool:
-        try:
-            for progress, prompt in zip(wave, prompts, strict=True):
-                name, kept = progress.executor, run.keep_text(prompt)
-                run.emit("attempt_started", progress.number, executor=name, prompt=kept)
-                supervisor = run.supervisor(window, progress, name)
-                running[pool.submit(run.execute, progress.number, name, prompt, supervisor)] = (
-                    progress
-                )
-            while running:
-                # Without a timeout, Windows would not deliver Ctrl-C during the wait.
-                for future in wait(running, 0.2, FIRST_COMPLETED).done:
-                    number, outcome = running.pop(future).number, future.result()
-                    if not run.stop.is_set():
-                        results.append((number, outcome, time.time()))
-                        run.announce("agent_returned", number)
-        except Exception as error:
-            run.fail(error)
+
+    def attempt(progress: TaskState, prompt: str) -> None:
+        number, name = progress.number, progress.executor
+        outcome = run.execute(number, name, prompt, run.supervisor(progress, "agent", name))
+        run.raise_if_stopped()
+        results.append((number, outcome, time.time()))
+        run.announce("agent_returned", number)
+
+    jobs = []
+    for progress, prompt in zip(wave, prompts, strict=True):
+        kept = run.keep_text(prompt)
+        run.emit("attempt_started", progress.number, executor=progress.executor, prompt=kept)
+        jobs.append(partial(attempt, progress, prompt))
+    together(run, jobs)
     return results
 
 

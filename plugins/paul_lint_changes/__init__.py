@@ -19,4 +19,4 @@ def paul_evaluate(evaluation: Evaluation) -> Generator[None, None, None]:
 
     compare(evaluation)
     yield
-    require_judge_if_idle(evaluation)
+    evaluation.deferred.append(lambda: require_judge_if_idle(evaluation))

@@ -24,6 +24,10 @@ def paul_ask(question: Question) -> str | None:
 
 
 def _text(stream: TextIO) -> Callable[[Event, RunState], None]:
+    if stream.isatty():
+        from paul_lint_console.live import LiveReporter
+
+        return LiveReporter(stream)
     from paul_lint_console.plain import PlainReporter
 
     return PlainReporter(stream)

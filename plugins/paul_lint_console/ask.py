@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 
-from paul_lint import Question, printable
+from paul_lint import Question
 from paul_lint_console.question import shown
 
 
@@ -11,7 +11,11 @@ def ask(question: Question) -> str | None:
     # With output piped, a program is reading, and nobody may see the question.
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         return None
-    print(printable("\n".join(shown(asdict(question)))), file=sys.stderr)
+    from rich.console import Console
+
+    from paul_lint_console.live import styled
+
+    Console(stderr=True).print(styled("\n".join(shown(asdict(question)))))
     while True:
         print("> ", end="", file=sys.stderr, flush=True)
         answer = sys.stdin.readline()

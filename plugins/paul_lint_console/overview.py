@@ -18,11 +18,18 @@ def dry_run(event: Event, state: RunState) -> Iterator[str]:
     mode = event.data["mode"]
     yield f"Execution mode: {'inline' if mode == 'off' else 'delegated'} (delegation: {mode})"
     yield from event.data["notes"]
-    for wave, stops in groupby(state.itinerary.stops, lambda stop: stop.wave):
-        yield "Then the plan's final verification" if wave is None else f"Wave {wave}"
-        for stop in stops if wave is not None else ():
-            yield f"  Task {stop.number}: {one_line(stop.name, 90)} → {stop.executor}"
-            yield f"    {one_line('; '.join(filter(None, [stop.reason, stop.wave_reason])), 300)}"
+    for wave, group in groupby(state.itinerary.stops, lambda stop: stop.wave):
+        stops = list(group)
+        if wave is None:
+            yield "Verification of the whole plan"
+            continue
+        yield f"Wave {wave}" + (f" ({len(stops)} at once)" if len(stops) > 1 else "")
+        for stop in stops:
+            branch, stem = "└ " if stop is stops[-1] else "├│"
+            yield f"{branch}─ Task {stop.number}: {one_line(stop.name, 90)} → {stop.executor}"
+            yield from (
+                f"{stem}    {one_line(why)}" for why in (stop.reason, stop.wave_reason) if why
+            )
     yield from (f"A run would be refused: {reason}" for reason in event.data["refusals"])
     yield "Dry run: nothing was started or changed."
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from paul_lint import RunState, one_line
+from paul_lint import RunState, describe_usage, one_line
 
 _MOST_UNVERIFIED = 2
 
@@ -44,22 +44,8 @@ def summary(state: RunState) -> Iterator[str]:
         )
         if len(items) > _MOST_UNVERIFIED:
             yield f"{title} unverified: {len(items) - _MOST_UNVERIFIED} more, in `paul-lint report`"
-    if spent := _spent(state):
-        yield spent
+    if runs := state.agent_runs:
+        seconds = sum(run.finished - run.started for run in runs)
+        spent = describe_usage(run.outcome for run in runs)
+        yield f"Agent time: {seconds:.1f} s" + (f"; {spent}" if spent else "")
     yield "APPLY is complete. Next: /paul:unify"
-
-
-def _spent(state: RunState) -> str:
-    attempts = [a for task in state.tasks.values() for a in task.attempts]
-    runs = [(a.outcome, a.started, a.finished) for a in attempts if a.outcome and a.finished]
-    runs += [(r.outcome, r.started, r.finished) for a in attempts for r in a.reviews]
-    if not runs:
-        return ""
-    usages = [outcome.usage for outcome, _, _ in runs]
-    parts = [f"Agent time: {sum(end - start for _, start, end in runs):.1f} s"]
-    if tokens := sum((usage.input_tokens or 0) + (usage.output_tokens or 0) for usage in usages):
-        parts.append(f"tokens: {tokens:,}")
-    if costs := [usage.cost_usd for usage in usages if usage.cost_usd is not None]:
-        partial = "" if len(costs) == len(usages) else " where reported"
-        parts.append(f"cost: ${sum(costs):.4f}{partial}")
-    return "; ".join(parts)

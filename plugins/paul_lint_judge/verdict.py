@@ -1,6 +1,7 @@
 """Asks the judge, and turns its answer into evidence."""
 
 import json
+from functools import partial
 
 from paul_lint import Evaluation, Evidence, Verdict, one_line
 from paul_lint_judge.review import review_prompt
@@ -28,7 +29,10 @@ def judge(evaluation: Evaluation) -> None:
         if not any(item.verdict in ("pass", "open", "unverified") for item in evaluation.evidence):
             evaluation.add(Evidence("judge", "unverified", "No command and no judge checked it."))
         return
-    prompt = review_prompt(evaluation)
+    evaluation.deferred.append(partial(_consult, evaluation, review_prompt(evaluation)))
+
+
+def _consult(evaluation: Evaluation, prompt: str) -> None:
     for _ in range(_ASKINGS):
         outcome = evaluation.review(prompt, SCHEMA)
         if outcome.failure:
@@ -59,4 +63,11 @@ def _record(evaluation: Evaluation, verdict: str, reason: str) -> None:
         evaluation.vouch()
     line = one_line(reason, 300)
     detail = reason if line != " ".join(reason.split()) else ""
-    evaluation.add(Evidence("judge", _MEANING[verdict], f"Judge: {verdict}: {line}", detail))
+    evaluation.add(
+        Evidence(
+            "judge",
+            _MEANING[verdict],
+            line if verdict == "pass" else f"The judge says {verdict}: {line}",
+            detail,
+        )
+    )

@@ -1,8 +1,9 @@
 """Waves."""
 
 import threading
+from dataclasses import replace
 
-from paul_lint.testing.scripted import Turn
+from paul_lint.testing.scripted import Turn, verdict
 from support.plans import task, work_tree
 
 NAMES = ["a.txt", "b.txt", "c.txt"]
@@ -23,6 +24,13 @@ def test_independent_tasks_run_at_the_same_time(make):
     assert [[c.path for c in project.state.changes_of(n)] for n in (1, 2, 3)] == [
         [n] for n in NAMES
     ]
+
+
+def test_their_judges_do_too(make):
+    project, together = parallel(make), threading.Barrier(3, timeout=30)
+    for number in (1, 2, 3):
+        project.agents.review(number, replace(verdict("pass"), call=lambda _: together.wait()))
+    assert "Accepted on first try: 3" in project.apply().stdout
 
 
 def test_jobs_bounds_a_wave(make):
