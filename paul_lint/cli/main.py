@@ -96,7 +96,8 @@ def _dispatch(arguments: list[str], plugins: Plugins) -> int:
         module = importlib.import_module(command.module)
         parser = argparse.ArgumentParser(f"paul-lint {command.name}", description=command.help)
         module.configure(parser)
-        args = parser.parse_args(arguments)
+        # Python 3.11 cannot mix options with paths when `--` ends the options.
+        args = (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(arguments)
     except SystemExit as request:
         return int(request.code or 0)
     return int(module.run(args, plugins))

@@ -5,11 +5,13 @@ from argparse import ArgumentParser, Namespace
 
 from paul_lint.cli.apply import reporter
 from paul_lint.cli.targets import add_run_arguments, named_run, shortest
-from paul_lint.errors import EXIT_OK
+from paul_lint.errors import EXIT_OK, PaulError
 from paul_lint.plugins import Plugins
 from paul_lint.run.codec import encode
 from paul_lint.run.journal import Event
-from paul_lint.run.records import Record
+
+_START_UP_SECONDS = 3
+"""How long --wait allows for an `apply` that was only just put in the background."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,11 +24,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, plugins: Plugins) -> int:
+    if args.wait:
+        _wait(args, plugins)
     project, record = named_run(args, plugins)
-    deadline = time.monotonic() + args.timeout
-    while args.wait and record.alive and time.monotonic() < deadline:
-        time.sleep(0.25)
-        record = Record(record.root, record.folder)
     state = record.state
     tasks = [
         {
@@ -52,3 +52,17 @@ def run(args: Namespace, plugins: Plugins) -> int:
     }
     reporter(project, args.format)(Event("status", time.time(), None, encode(data)), state)
     return EXIT_OK
+
+
+def _wait(args: Namespace, plugins: Plugins) -> None:
+    began, grace = time.monotonic(), _START_UP_SECONDS
+    while (waited := time.monotonic() - began) < args.timeout:
+        try:
+            is_alive = named_run(args, plugins)[1].alive
+        except PaulError:
+            is_alive = False
+        if is_alive:
+            grace = 0
+        elif waited >= grace:
+            return
+        time.sleep(0.2)

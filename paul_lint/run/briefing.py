@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from paul_lint.errors import UsageError
 from paul_lint.plan.model import FileRef, Task, Text
-from paul_lint.run.stages import Brief, Job
+from paul_lint.run.mentions import escape_mentions
+from paul_lint.run.stages import INLINE, Brief, Job
 from paul_lint.run.state import VERIFICATION, RunState, Stop, TaskState
 
 
@@ -39,8 +40,12 @@ def prompt_for(job: Job, state: RunState, progress: TaskState, wave: Sequence[Ta
 
 
 def closed(job: Job, executor_name: str, prompt: str) -> str:
-    executor = job.project.executors.get(executor_name)
-    return f"{prompt.rstrip()}\n\n{executor.closing}" if executor and executor.closing else prompt
+    """The prompt as it is sent. Whichever plugin wrote it, it attaches no file."""
+    if executor_name == INLINE:
+        return prompt
+    closing = job.project.executor(executor_name).closing
+    prompt = escape_mentions(prompt, job.project.root)
+    return f"{prompt.rstrip()}\n\n{closing}" if closing else prompt
 
 
 def _decisions(job: Job, state: RunState) -> Iterator[str]:

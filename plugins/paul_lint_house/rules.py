@@ -7,9 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from paul_lint import Finding, Plan, Project, Rule, Task
-from paul_lint.config import config_error
-from paul_lint.lint.selection import is_under
+from paul_lint import Finding, Plan, Project, Rule, Task, config_error, is_under
 from paul_lint_house import KEY, TASK_FIELDS
 from paul_lint_house.conditions import meets, outcomes, patterns
 

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from paul_lint import Diagnostic, Project, Span, one_line
-from paul_lint.lint.edits import apply_fixes
-from paul_lint.lint.engine import Linter
-from paul_lint.lint.fixing import fix_plan
+from paul_lint import Diagnostic, Linter, Project, Span, apply_fixes, fix_plan, one_line
 from paul_lint_lsp.document import Document
 
 SOURCE = "paul-lint"

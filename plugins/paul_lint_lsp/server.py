@@ -12,9 +12,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from paul_lint import PaulError, Plugins, Project, Span
+from paul_lint import Linter, PaulError, Plugins, Project, Span
 from paul_lint.layout import _is_plan
-from paul_lint.lint.engine import Linter
 from paul_lint_lsp import features
 from paul_lint_lsp.document import Document
 

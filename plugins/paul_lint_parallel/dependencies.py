@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from paul_lint import Job, Task
-from paul_lint.paths import overlapping
+from paul_lint import Job, Task, overlapping
 from paul_lint_parallel.kinds import by_kind
 from paul_lint_parallel.mentions import mentioned_files, mentioned_modules
 from paul_lint_parallel.numbers import mentioned_tasks

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from paul_lint import INLINE, STATE_FILE, Brief, FileRef, covers, one_line
+from paul_lint import INLINE, STATE_FILE, Brief, FileRef, covers, escape_mentions, one_line
 from paul_lint_prompt import excerpts, project
 from paul_lint_prompt.language import Words, words_for
-from paul_lint_prompt.mentions import escape_mentions
 
 MAX_SUMMARIES = 10
 """Only the latest accepted tasks are summarised."""

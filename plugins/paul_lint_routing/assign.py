@@ -7,8 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from paul_lint import Assignment, Job, Routing, Task
-from paul_lint.paths import overlapping
+from paul_lint import Assignment, Job, Routing, Task, overlapping
 from paul_lint_routing.needs import beyond_sandbox
 
 CLAUDE, CODEX = "claude", "codex"

@@ -7,8 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from paul_lint import PaulError, Plugins, Project, find_plans, one_line, read_plan
-from paul_lint.lint.engine import Linter
+from paul_lint import Linter, PaulError, Plugins, Project, find_plans, one_line, read_plan
 
 EXIT_TO_CLAUDE = 2
 """The one exit code with which Claude Code shows a hook's stderr to the model."""

@@ -68,7 +68,7 @@ def test_status_shows_the_open_question(make):
     assert project.run("status").exit_code == 1
     project.apply()
     assert "--answer approved" in project.run("status").stdout
-    [shown] = project.run("status", "--wait", "--format", "json").json_lines
+    [shown] = project.run("status", "--format", "json").json_lines
     assert (shown["status"], shown["question"]["kind"]) == ("waiting", "checkpoint:human-verify")
 
 

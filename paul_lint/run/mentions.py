@@ -1,6 +1,6 @@
 """Keeps `@path` from attaching a file.
 
-Claude Code sends the model any file or folder that is named after white space and an `@`, also
+An agent's CLI may send the model any file or folder that is named after white space and an `@`, also
 inside a code fence, and `.env` like any other. After a backslash the `@` is plain text.
 """
 
