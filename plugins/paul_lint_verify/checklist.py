@@ -21,7 +21,10 @@ CHECK = "verify"
 DEFAULT_TIMEOUT = 600
 PASS_OUTPUT_CHARS = 500
 _SIGPIPE = 141
-_NO_TESTS = r"(?m)No tests (?:were )?found|No test configuration file|(?:Ran|running) 0 tests|tests 0$|no tests to run"
+_NO_TESTS = (
+    r"(?m)No tests (?:were )?found|No test configuration file"
+    r"|(?:Ran|running) 0 tests|tests 0$|no tests to run"
+)
 _SOME_TESTS = r"(?m)\b[1-9]\d*+ passed|^ok\s.*\ds$"
 
 

@@ -120,7 +120,8 @@ class _Scanner:
         try:
             stray = stray_words(reader.chain())
         except ShellError:
-            self._overruns += 1
+            line = text[start : _line_end(text, start)]
+            self._overruns += reader.at + offset > start + len(line) or "<<" in line
             return self._unreadable(text, start, prompted)
         command = source[start - offset : reader.at].rsplit(None, stray)[0]
         # What is judged must be exactly what is run, so it is read again on its own.

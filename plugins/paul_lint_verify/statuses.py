@@ -22,7 +22,6 @@ from paul_lint_verify.syntax import (
     words_of,
 )
 
-
 _LOOPS = ("for", "while", "until")
 
 

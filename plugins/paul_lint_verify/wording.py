@@ -122,7 +122,7 @@ def wants_failing_test(task: Task) -> bool:
     """Whether the task is the first half of test-driven work."""
     name, done = task.name, task.text("done")
     fails = (
-        r"(?i)\b(?:tests?|specs?|suite) (?:\w+ ){0,3}?"
+        r"(?i)(?<!no )\b(?:tests?|specs?|suite) (?:\w+ ){0,3}?"
         r"(?:should|must|will|to|and|currently|all) fail\b"
         r"|\bfail(?:s|ing)? (?:as expected|for the (?:right|expected) reason)"
     )

@@ -101,6 +101,11 @@ def test_prose_is_left_to_the_judge(bench, text):
     assert bench.verdicts(text) == "open"
 
 
+def test_prose_that_is_broken_shell_does_not_hide_a_long_command(bench):
+    command = "pytest \\\n  -q"
+    assert bench.read("(a) it loads\nif so (twice)\n" * 10 + command).commands == [command]
+
+
 def test_the_body_of_a_refused_command_is_not_taken_for_commands(bench):
     assert bench.read("cat > run.sh <<END\npytest\nEND\nmypy .").commands == ["mypy ."]
 

@@ -115,6 +115,7 @@ def test_a_later_line_may_read_the_status(bench):
         ({"action": "Add cases. The tests should fail for now."}, "open"),
         ({"name": "Fix the failing tests"}, "reject"),
         ({"name": "RED then GREEN"}, "reject"),
+        ({"action": "No test should fail offline."}, "reject"),
         ({"action": "A bad login should fail."}, "reject"),
         ({"action": "Write a failing test, then the code.", "done": "Tests pass."}, "reject"),
     ],
