@@ -140,6 +140,14 @@ class Executor:
         """Check an installed program's version and login, without spending quota."""
         return ()
 
+    def version(self) -> Health:
+        """What `program --version` says, for `diagnose`."""
+        asked = self.probe("--version")
+        if asked.exit_code == 0:
+            return Health(True, asked.stdout.strip())
+        remedy = f"Run: {self.install}" if self.install else "Install it again."
+        return Health(False, f"does not start ({asked.describe()})", remedy)
+
     def probe(self, *arguments: str) -> Completed:
         """Ask `program` something quick, such as `--version`."""
         from paul_lint.process.command import Command

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from paul_lint import Command, Executor, Health, Reader, Request, one_line
+from paul_lint import Command, Executor, Health, Reader, Request
 from paul_lint_claude.events import ClaudeReader
 from paul_lint_claude.grants import outside_arguments
 
@@ -36,12 +36,9 @@ class Claude(Executor):
         return ClaudeReader(request)
 
     def diagnose(self) -> Iterator[Health]:
-        version = self.probe("--version")
-        if version.exit_code != 0:
-            yield Health(False, f"does not start ({version.describe()})", f"Run: {self.install}")
-            return
-        yield Health(True, one_line(version.stdout))
-        yield self._login()
+        yield (version := self.version())
+        if version.ok:
+            yield self._login()
 
     def _login(self) -> Health:
         asked = self.probe("auth", "status")

@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from paul_lint import Command, Executor, Health, Reader, Request, one_line
+from paul_lint import Command, Executor, Health, Reader, Request
 from paul_lint_codex.events import CodexReader
 
 _CLOSING = """\
@@ -21,9 +21,11 @@ IMPORTANT: All files must remain UTF-8 without BOM. Preserve Polish characters (
 - Do NOT convert file encoding
 - Do NOT add BOM markers"""
 
-# With this feature on, Codex waits for a lost network for ever. Older versions refuse its name.
+# With this feature on, Codex waits for a lost network for ever.
 _ENDLESS_RETRIES = "unbounded_connection_retries"
-_features_by_program: dict[str | None, frozenset[str]] = {}
+# A command that the user's rules allow runs outside the sandbox, even a read-only one.
+_IGNORE_RULES = "--ignore-rules"
+_listings: dict[tuple[str | None, ...], frozenset[str]] = {}
 _probing = threading.Lock()
 
 
@@ -39,7 +41,7 @@ class Codex(Executor):
         argv = [self.program, "exec", "--json", "--ephemeral", "-s", sandbox]
         # paul-lint's snapshots do not need a repository, so Codex need not insist on one.
         argv += ["-c", "approval_policy=never", "--skip-git-repo-check"]
-        if _ENDLESS_RETRIES in self._features():
+        if _ENDLESS_RETRIES in self._listed("features", "list"):
             argv += ["--disable", _ENDLESS_RETRIES]
         if request.schema is None:
             for folder in request.outside:
@@ -51,26 +53,26 @@ class Codex(Executor):
             schema = request.scratch / "schema.json"
             schema.write_text(json.dumps(request.schema), "utf-8")
             argv += ["--output-schema", str(schema)]
+            if _IGNORE_RULES in self._listed("exec", "--help"):
+                argv.append(_IGNORE_RULES)
         return Command((*argv, "-"), request.prompt, cwd=request.root)
 
     def reader(self, request: Request) -> Reader:
         return CodexReader(request)
 
     def diagnose(self) -> Iterator[Health]:
-        version = self.probe("--version")
-        if version.exit_code != 0:
-            yield Health(False, f"does not start ({version.describe()})", f"Run: {self.install}")
-            return
-        yield Health(True, one_line(version.stdout))
-        yield self._login()
+        yield (version := self.version())
+        if version.ok:
+            yield self._login()
 
-    def _features(self) -> frozenset[str]:
-        program = shutil.which(self.program)
+    def _listed(self, *question: str) -> frozenset[str]:
+        """The names in a listing, asked for once. Codex refuses a name that it does not know."""
+        key = shutil.which(self.program), *question
         with _probing:
-            if program not in _features_by_program:
-                rows = map(str.split, self.probe("features", "list").stdout.splitlines())
-                _features_by_program[program] = frozenset(row[0] for row in rows if row)
-            return _features_by_program[program]
+            if key not in _listings:
+                rows = map(str.split, self.probe(*question).stdout.splitlines())
+                _listings[key] = frozenset(row[0] for row in rows if row)
+            return _listings[key]
 
     def _login(self) -> Health:
         status = self.probe("login", "status")

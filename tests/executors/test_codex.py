@@ -77,6 +77,17 @@ def test_a_review_cannot_write_in_an_allowed_folder(agents, tmp_path):
     assert (allowed / "a.md").exists()
 
 
+def test_a_review_cannot_write_with_a_command_that_the_user_once_approved(agents, tmp_path):
+    rules = agents.home / ".codex" / "rules" / "default.rules"
+    rules.parent.mkdir()
+    rules.write_text('prefix_rule(pattern=["touch"], decision="allow")\n')
+    agents.model.on("TASK", {"shell": "touch made"}, {"json": {"verdict": "pass"}})
+    request = make_request(tmp_path, schema=SCHEMA)
+    assert execute(Codex(), request).failure is None
+    assert agents.model.conversations[0].results
+    assert not (request.root / "made").exists()
+
+
 def test_a_missing_key_is_a_failed_login(agents, tmp_path, monkeypatch):
     monkeypatch.delenv("MOCK_MODEL_KEY")
     assert execute(Codex(), make_request(tmp_path)).failure.kind == "auth"
