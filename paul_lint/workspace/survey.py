@@ -41,6 +41,8 @@ class Survey:
         )
         self._ignores: dict[str, Ignores] = {}
         self._own_output = _own_output()
+        # An outside folder may hold the project, which has its own keys, and the run's records.
+        self._own = {path.as_posix() for path in (root, store.folder, store.folder.parent)}
 
     def see(
         self, path: str, *, baseline: Entry | None = None, ignored: bool = False
@@ -83,10 +85,10 @@ class Survey:
 
     def split(self, folder: str, names: Iterable[str]) -> tuple[list[str], list[str]]:
         """The files and the subfolders among `names` that a snapshot may hold."""
-        files, folders, own = list[str](), list[str](), self.store.folder.as_posix()
+        files, folders = list[str](), list[str]()
         for name in names:
             key = join(folder, name)
-            if name == ".git" or name.endswith(_STAGING_END) or self.disk.path(key) == own:
+            if name == ".git" or name.endswith(_STAGING_END) or self.disk.path(key) in self._own:
                 continue
             try:
                 if status := self.disk.status(key):

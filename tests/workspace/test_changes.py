@@ -194,6 +194,12 @@ def test_outside_files_folders_and_globs(bench, tmp_path):
     assert not (out / "fresh").exists()
 
 
+def test_a_folder_around_the_project_leaves_out_the_project_and_the_run(bench, tmp_path):
+    bench.store = tmp_path / "run/store"
+    script = "echo x | tee a.txt ../sibling ../run/journal"
+    assert list(bench.act(script, [str(tmp_path)])) == [f"{tmp_path}/sibling", "a.txt"]
+
+
 def test_an_outside_folder_that_is_too_large_is_refused(bench, tmp_path, monkeypatch):
     write(tmp_path / "out", dict.fromkeys("abcd", ""))
     monkeypatch.setattr(watched, "MAX_OUTSIDE_FILES", 3)
