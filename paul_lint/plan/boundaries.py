@@ -2,70 +2,36 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field
-
 from paul_lint.plan.filenames import is_path, reference
 from paul_lint.plan.files import expanded, tidy_note
 from paul_lint.plan.model import Boundary, FileRef, Problem, Span
 from paul_lint.plan.parser import Node, Token, grammar
+from paul_lint.plan.wording import allows_change, forbids, frees, has_condition
 
-_FORBIDDING = (
-    "do not change", "do not modify", "do not touch", "do not edit", "don't change",
-    "don't modify", "don't touch", "never change", "never modify", "must not", "not be changed",
-    "not be modified", "not touch", "not to change", "protected", "frozen", "off limits",
-    "nie zmienia", "nie rusza", "nie modyfik", "não alter", "não modifi", "não mud", "no cambi",
-    "no modifi", "ne pas modifi", "nicht ändern",
-)  # fmt: skip
-_CONDITIONS = (
-    "unless ",
-    "only if ",
-    "only when ",
-    "without approval",
-    "without asking",
-    "chyba że",
-)
-_EXCLUSIONS = (
-    "except", "other than", "apart from", "aside from", "besides", "excluding", "but not ",
-    "outside", "oprócz", "z wyjątkiem", "exceto", "sauf ", "außer",
-)  # fmt: skip
-_PERMISSIONS = (
-    "only add", "add only", "only append", "append only", "only extend", "extend only", "additive",
-    "additions only", "may ", "allowed", "permitted", "editable", "is fine", "are fine", "is ok",
-    "can change", "can be changed", "can be edited", "can be modified", "beyond",
-)  # fmt: skip
-_DENIALS = r"\b(?:exception\w*|(?:no|not|never|nothing|none)\b[\w ]{0,25}?(?:allowed|permitted|editable|may )|may not)"  # noqa: E501
 _NO_HASHES = 7
 
 
-@dataclass
 class _Entry:
-    span: Span
-    indent: int
-    is_bullet: bool
-    paths: list[FileRef] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    wants_more: bool = False
-    """Whether its list of paths goes on in the next line."""
-    is_conditional: bool = False
+    def __init__(self, span: Span, indent: int, is_bullet: bool) -> None:
+        self.span, self.indent, self.is_bullet = span, indent, is_bullet
+        self.paths: list[FileRef] = []
+        self.notes: list[str] = []
+        self.wants_more = False
+        """Whether its list of paths goes on in the next line, or it leads in to bullets."""
+        self.is_conditional = False
 
 
 def read_boundaries(text: str, span: Span, problems: list[Problem]) -> list[Boundary]:
     entries: list[_Entry] = []
     for title, lines in _parts(text, span):
         found = _entries(text, lines)
+        is_conditional = bool(found) and has_condition(title or "")
         for entry in found:
-            entry.is_conditional |= title is not None and _says(title, _CONDITIONS)
+            entry.is_conditional |= is_conditional
             if title is None and not _is_plain_list_item(text, entry):
                 entry.paths = []
         entries += found
     return [_boundary(text, entry, problems) for entry in entries]
-
-
-def forbids(title: str) -> bool:
-    """Whether a heading means DO NOT CHANGE."""
-    title = title.lower().replace("-", " ").replace("_", " ").replace("’", "'")
-    return any(words in title for words in _FORBIDDING) and "unprotected" not in title
 
 
 def _parts(text: str, span: Span) -> list[tuple[str | None, list[list[Token]]]]:
@@ -77,8 +43,8 @@ def _parts(text: str, span: Span) -> list[tuple[str | None, list[list[Token]]]]:
     for line in grammar("boundaries").parse(text, start, end) or ():
         if type(line) is Node:
             tokens = line.children
-            label = next((token for token in tokens[:2] if token[0] == "LABEL"), None)
-            if label is tokens[-1]:
+            label = "LABEL" in (tokens[0][0], tokens[len(tokens) > 1][0])
+            if tokens[-1][0] == "LABEL":
                 parts.append(("", []))
                 is_on = True
             elif label and not (is_on and parts[-1][0] is not None):
@@ -90,7 +56,7 @@ def _parts(text: str, span: Span) -> list[tuple[str | None, list[list[Token]]]]:
             depth = len(title) - len(title.lstrip("#")) or _NO_HASHES
             if title and forbids(title):
                 level, is_on = depth, True
-            elif not title or depth <= level or _says(title, (*_EXCLUSIONS, *_PERMISSIONS), True):
+            elif not title or depth <= level or frees(title):
                 level, is_on = _NO_HASHES, False
             parts.append((title, []))
     return parts
@@ -110,8 +76,7 @@ def _entries(text: str, lines: list[list[Token]]) -> list[_Entry]:
         if entries and _is_under(line, entries[-1]):
             words = text[slice(*entries[-1].span)]
             if not parents or parents[-1][0] is not entries[-1]:
-                carves = _says(words, _EXCLUSIONS + _PERMISSIONS, True)
-                parents.append((entries[-1], carves, _says(words, _CONDITIONS)))
+                parents.append((entries[-1], frees(words), has_condition(words)))
         while parents and not _is_under(line, parents[-1][0]):
             parents.pop()
         if parents and (parents[-1][1] or (parents[-1][0].paths and not line.paths)):
@@ -146,7 +111,7 @@ def _join(text: str, entry: _Entry, line: _Entry, *, with_paths: bool) -> None:
 
 def _line(text: str, tokens: list[Token]) -> _Entry | None:
     first = tokens[0][1]
-    before = text[max(first - 80, 0) : first]
+    before = "" if text[first - 1] == "\n" else text[max(first - 80, 0) : first]
     indent = len(before[len(before.rstrip(" \t")) :].expandtabs(4))
     claim = [token for token in tokens if token[0] not in ("BULLET", "LABEL")]
     written = text[claim[0][1] : claim[-1][2]].rstrip() if claim else ""
@@ -203,19 +168,11 @@ def _is_protected(text: str, ref: FileRef, token: Token, following: list[Token])
 def _is_plain_list_item(text: str, entry: _Entry) -> bool:
     """With no title above it, only a bullet of nothing but paths and reasons protects them."""
     reasons_only = all(note.startswith("(") and note.endswith(")") for note in entry.notes)
-    return entry.is_bullet and reasons_only and not _says(" ".join(entry.notes), ("only",))
+    return entry.is_bullet and reasons_only and not frees(" ".join(entry.notes))
 
 
 def _boundary(text: str, entry: _Entry, problems: list[Problem]) -> Boundary:
     words = " ".join(text[slice(*entry.span)].split())
     note = tidy_note(" ".join(" ".join(entry.notes).split())) if entry.paths else words
-    allows = entry.is_conditional or _says(note, _CONDITIONS + _EXCLUSIONS + _PERMISSIONS, True)
+    allows = entry.is_conditional or allows_change(note)
     return Boundary(words, entry.span, tuple(expanded(entry.paths, problems)), note, allows)
-
-
-def _says(words: str, phrases: tuple[str, ...], mind_denials: bool = False) -> bool:
-    words = words.lower().replace("*", "").replace("-", " ") + " "
-    if not any(phrase in words for phrase in phrases):
-        return False
-    words = re.sub(_DENIALS, "", words) if mind_denials else words
-    return any(re.search(rf"(?<![\w/.`]){phrase}", words) for phrase in phrases if phrase in words)

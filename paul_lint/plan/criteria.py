@@ -60,7 +60,7 @@ class Citations:
         return tuple(cited.values())
 
     def _find(self, text: str, span: Span) -> Iterator[Text]:
-        first = re.compile(rf"[Aa](?<!\w.)[Cc]s?[-_ ‑]?({_ID})")
+        first = re.compile(rf"[Aa](?<![A-Z\d_].)(?<![a-z]a)[Cc]s?[-_ ‑]?({_ID})")
         position = span.start
         while match := first.search(text, position, span.end):
             yield from self._named(match[1], Span(*match.span()))

@@ -9,6 +9,7 @@ from paul_lint.plan.parser import Token
 
 _MAX_LENGTH = 4096
 _MAX_BRACES = 32
+_PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+)*+(?:/\*{0,2})?)\1")
 
 
 def _words(listing: str) -> frozenset[str]:
@@ -49,8 +50,8 @@ def reference(text: str, token: Token) -> FileRef:
     """The path that a word spells, without its quotes, emphasis or punctuation."""
     kind, start, end = token
     word = text[start:end]
-    if word[0].isalnum() and word[-1].isalnum() and not re.search(r"[\\:#'’]|//", word):
-        return FileRef(word, Span(start, end))
+    if plain := _PLAIN.fullmatch(word):
+        return FileRef(plain[2], Span(start + plain.start(2), start + plain.end(2)))
     if kind == "QUOTED":
         word = word.lstrip("*_").rstrip("*")
         word = word[word.index("](") + 2 : -1] if word[0] == "[" else word[1:-1].strip()

@@ -10,6 +10,7 @@ from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
 from paul_lint.plan.model import FileRef, Problem, Span
 from paul_lint.plan.parser import Node, Token, grammar
 
+_NAME = re.compile(r"[^,\s]+")
 _NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
 _LEAD_INS = (
     "a add all and any create delete edit every existing in modify new or remove the to update"
@@ -18,6 +19,9 @@ _LEAD_INS = (
 
 def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list[FileRef]:
     """The paths of a list. Words such as `none (verification only)` give no path."""
+    if grammar("files").terminal("PLAIN_LIST").match(text, start, end):
+        names = _NAME.finditer(text, start, end)
+        return [FileRef(name[0], Span(*name.span())) for name in names]
     refs: list[FileRef] = []
     doubtful: set[FileRef] = set()
     has_prose = False
@@ -54,16 +58,23 @@ def expanded(refs: list[FileRef], problems: list[Problem]) -> list[FileRef]:
 
 
 def read_references(text: str, span: Span, fences: Sequence[Span]) -> Iterator[FileRef]:
-    for match in re.compile(r"@(?<![^\s>]@)([^\s,;`<]++)").finditer(text, *span):
+    for match in re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\})++)").finditer(
+        text, *span
+    ):
         start, end = match.span(1)
-        word = match[1]
-        if word[-1] == ")" and "(" not in word:
+        if text[end - 1] == ")" and "(" not in match[1] and end - start > 1:
             end -= 1
-        ref = reference(text, ("WORD", start, end)) if end > start else FileRef("")
-        starts_line = text[max(start - 9, 0) : start - 1].rstrip(" \t-*+")[-1:] in "\n>"
-        is_file = is_path(ref.path, stands_alone=starts_line, is_quoted=False)
-        # Further on in a line, `@scope/package` is likelier than a folder.
-        if is_file and (starts_line or has_extension(ref.path)) and not within(fences, start):
+        ref = reference(text, ("WORD", start, end))
+        starts_line = text[start - 2] == "\n" or (
+            text[max(start - 9, 0) : start - 1].rstrip(" \t-*+")[-1:] in "\n>"
+        )
+        if starts_line:
+            is_file = "/" in ref.path or is_path(ref.path, stands_alone=True, is_quoted=False)
+        else:
+            # Further on in a line, `@scope/package` is likelier than a folder.
+            is_file = is_path(ref.path, stands_alone=False, is_quoted=False)
+            is_file = is_file and (has_extension(ref.path) or ref.path.endswith("/"))
+        if is_file and not within(fences, start):
             yield ref
 
 

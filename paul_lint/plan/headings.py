@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from paul_lint.plan.boundaries import forbids
 from paul_lint.plan.code import within
 from paul_lint.plan.model import Span
+from paul_lint.plan.wording import forbids
 
 _SECTIONS = {
     "objective": "objective",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 
 from paul_lint.plan.tags import Tag, is_near_miss, vocabulary
 
@@ -83,6 +84,18 @@ class Lookahead:
             elif name == "context" and not parent.name and self.closing("task", real):
                 return name
         return None
+
+    def glued_to_text(self, tag: Tag, names: Collection[str]) -> Tag | None:
+        """The closing tag of `<nameAdd a page</name>`."""
+        ends = (self.closing(name, tag) for name in sorted(names) if tag.name.startswith(name))
+        return next((end for end in ends if end and end.partner is None), None)
+
+    def closed_as(self, tag: Tag, names: Collection[str]) -> str | None:
+        """The name in the loose closing tag that ends an element opened under another name."""
+        known = vocabulary().names
+        first = next((t for t in islice(self.after(tag), 200) if t.name in known), None)
+        is_loose = first is not None and first.closes and first.stands_out and not first.partner
+        return first.name if first and is_loose and first.name in names else None
 
     def _between(self, first: Tag, last: Tag) -> Iterator[Tag]:
         return map(self._tags.__getitem__, range(first.index + 1, last.index))

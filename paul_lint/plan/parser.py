@@ -37,10 +37,13 @@ class Grammar:
     def __init__(self, tables: Tables) -> None:
         self.states, rules, self._patterns = tables
         self.rules = [(name, size, not name.startswith("_")) for name, size in rules]
+        self._compiled: dict[str, re.Pattern[str]] = {}
         self._matchers: dict[int, _Matchers] = {}
 
     def terminal(self, name: str) -> re.Pattern[str]:
-        return re.compile(self._patterns[name])
+        if name not in self._compiled:
+            self._compiled[name] = re.compile(self._patterns[name])
+        return self._compiled[name]
 
     def parse(self, text: str, start: int, end: int) -> list[Any] | None:
         """The children of the start rule, or None when the text does not fit the grammar."""

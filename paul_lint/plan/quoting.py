@@ -10,157 +10,156 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
 
 from paul_lint.plan.code import InlineCode
 from paul_lint.plan.model import Span
 from paul_lint.plan.tags import Tag, vocabulary
 
-_COMMENT = "<"
+_COMMENT = "<!--"
 _PASSES = 8
 """How often the tags may be gone through, in all, so that open fences take linear time."""
 
-
-class Quoting(NamedTuple):
-    tags: list[Tag]
-    """Those that are not quoted."""
-    fences: list[Span]
-    comments: list[Span]
-    unclosed_comments: list[Span]
+_Mark = tuple[int, str, bool]
+"""Where a fence or a comment starts, its sign, and whether it could close a fence."""
 
 
-class _Mark(NamedTuple):
-    start: int
-    end: int
-    sign: str
-    length: int
-    can_close: bool
-
-
-def find_quoting(text: str, offset: int, tags: list[Tag], inline_code: InlineCode) -> Quoting:
-    marks = _fence_marks(text, offset, "`")
-    if "~" in text:
-        marks += _fence_marks(text, offset, "~")
-    for match in re.compile("<!--").finditer(text, offset):
-        if match.start() not in inline_code:
-            marks.append(_Mark(*match.span(), _COMMENT, 0, False))
-    marks.sort()
-    return _Reader(text, tags, marks).read() if marks else Quoting(tags, [], [], [])
-
-
-def _fence_marks(text: str, offset: int, sign: str) -> list[_Mark]:
-    marks = []
-    for match in re.compile(rf"({sign * 3}{sign}*+)([^\n{sign}]*+)").finditer(text, offset):
-        start, end = match.span()
-        before = text[max(start - 80, 0) : start].rstrip(" \t")
-        starts_line = before[-1:] in "\n"
-        if text[end : end + 1] == sign or not (starts_line or _opens_block(before)):
-            continue
-        rest = match[2].lstrip()
-        can_close = starts_line and (not rest or rest.startswith("</"))
-        marks.append(_Mark(start, match.end(1), sign, len(match[1]), can_close))
-    return marks
-
-
-def _opens_block(before: str) -> bool:
-    """Whether the line so far is a tag or a bullet."""
-    return re.search(r"(?:<[\w-]+>|\n[ \t]*(?:[-*+]|\d+[.)]))\Z", before) is not None
-
-
-class _Reader:
-    def __init__(self, text: str, tags: list[Tag], marks: list[_Mark]) -> None:
-        self._text, self._tags, self._marks = text, tags, marks
-        self._starts = [tag.start for tag in tags]
+class Quoting:
+    def __init__(self, text: str, offset: int, tags: list[Tag], inline_code: InlineCode) -> None:
+        self.tags: list[Tag] = []
+        """Those that are not quoted."""
+        self.fences: list[Span] = []
+        self.comments: list[Span] = []
+        self.unclosed_comments: list[Span] = []
+        self._text, self._all_tags = text, tags
+        self._marks = _find_marks(text, offset, inline_code)
+        self._starts = [tag.start for tag in tags] + [len(text)]
         self._allowance = _PASSES * len(tags)
         self._comment_end = 0
+        self._read()
 
-    def read(self) -> Quoting:
-        found = Quoting([], [], [], [])
-        plain, nested = _closers(self._marks)
-        position = kept = 0
-        for mark in self._marks:
-            if mark.start < position:
+    def _read(self) -> None:
+        marks, starts = self._marks, self._starts
+        position = sorted_out = 0
+        for index, (start, sign, _) in enumerate(marks, 1):
+            if start < position:
                 continue
-            if mark.sign == _COMMENT:
-                end = self._end_of_comment(mark)
-                (found.comments if end else found.unclosed_comments).append(
-                    Span(mark.start, end or mark.end)
-                )
-            elif end := self._end_of_fence(mark, plain.get(mark.start), nested.get(mark.start)):
-                found.fences.append(Span(mark.start, end))
-            if end:
-                found.tags.extend(self._tags[kept : bisect_left(self._starts, mark.start)])
-                position, kept = end, bisect_left(self._starts, end)
-        found.tags.extend(self._tags[kept:])
-        return found
+            first = bisect_left(starts, start)
+            later, later_sign, can_close = marks[index] if index < len(marks) else (0, "", False)
+            if can_close and later_sign == sign and later < starts[first]:
+                position = later + len(sign)
+                self.fences.append(Span(start, position))
+                continue
+            self.tags += self._all_tags[sorted_out:first]
+            sorted_out = first
+            if end := self._comment(start) if sign == _COMMENT else self._fence(start, sign):
+                position, sorted_out = end, bisect_left(starts, end)
+        self.tags += self._all_tags[sorted_out:]
 
-    def _end_of_fence(self, mark: _Mark, plain: int | None, nested: int | None) -> int | None:
-        if nested and nested != plain and self._quotes(mark.start, nested, only_whole=True):
-            return nested
-        return plain if plain and self._quotes(mark.start, plain) else None
+    def _fence(self, start: int, sign: str) -> int | None:
+        end, nested = (ends.get(start) for ends in self._fence_ends)
+        if nested and nested != end and self._quotes(start, nested, sign, only_whole=True):
+            end = nested
+        elif not (end and self._quotes(start, end, sign)):
+            return None
+        self.fences.append(Span(start, end))
+        return end
 
-    def _end_of_comment(self, mark: _Mark) -> int | None:
-        if 0 <= self._comment_end < mark.end:
-            self._comment_end = self._text.find("-->", mark.end)
-        end = self._comment_end + 3
-        return end if self._comment_end >= 0 and self._quotes(mark.start, end) else None
+    def _comment(self, start: int) -> int | None:
+        inside = start + len(_COMMENT)
+        if 0 <= self._comment_end < inside:
+            self._comment_end = self._text.find("-->", inside)
+        end = self._comment_end + len("-->")
+        if self._comment_end >= 0 and self._quotes(start, end, _COMMENT):
+            self.comments.append(Span(start, end))
+            return end
+        self.unclosed_comments.append(Span(start, inside))
+        return None
 
-    def _quotes(self, start: int, end: int, *, only_whole: bool = False) -> bool:
+    def _quotes(self, start: int, end: int, sign: str, *, only_whole: bool = False) -> bool:
         """Whether the plan's tags match up at least as well without those in this stretch."""
         first, last = bisect_left(self._starts, start), bisect_left(self._starts, end)
-        if first == last:
-            return True
         self._allowance -= last - first
-        if self._allowance < 0:
+        if first == last or self._allowance < 0:
+            return first == last
+        inside, left = _surplus(self._all_tags[first:last])
+        if not (left or any(inside.values())):
+            return True
+        # The same sign again suggests that this one was left open, and that one was not.
+        is_reopened = self._text.find(sign, start + len(sign), end - len(sign)) >= 0
+        if only_whole or (left and is_reopened):
             return False
-        inside, leaves_element = _surplus(self._tags[first:last])
-        if only_whole and (leaves_element or any(inside.values())):
-            return False
-        if not any(inside.values()):
-            return not leaves_element
         overall = self._overall
         gain = sum(abs(overall[name]) - abs(overall[name] - inside[name]) for name in inside)
-        if gain < 0 or (gain == 0 and leaves_element):
-            return False
-        overall.subtract(inside)
-        return True
+        stays_in_text = (holder := self._holder()) and holder not in left and not is_reopened
+        if stays_in_text or gain > 0 or (gain == 0 and not left):
+            overall.subtract(inside)
+            return True
+        return False
+
+    def _holder(self) -> str | None:
+        """The element of text that the plan has opened last, if nothing has followed it."""
+        names, children = vocabulary()
+        for tag in reversed(self.tags[-50:]):
+            if tag.stands_out and tag.name in names:
+                return None if tag.closes or tag.name in children else tag.name
+        return None
 
     @cached_property
     def _overall(self) -> Counter[str]:
-        return _surplus(self._tags)[0]
+        return _surplus(self._all_tags)[0]
+
+    @cached_property
+    def _fence_ends(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Where each fence ends: as Markdown reads it, and if a fence with a language nests."""
+        plain, nested = {}, {}
+        longer: dict[str, list[tuple[int, int]]] = {}
+        unused: dict[str, list[int]] = {}
+        for start, sign, can_close in reversed(self._marks):
+            closers, ends = longer.setdefault(sign[0], []), unused.setdefault(sign, [])
+            if end := next((end for size, end in reversed(closers) if size >= len(sign)), None):
+                plain[start] = end
+            if can_close:
+                while closers and closers[-1][0] <= len(sign):
+                    closers.pop()
+                closers.append((len(sign), start + len(sign)))
+                ends.append(start + len(sign))
+            elif ends:
+                nested[start] = ends.pop()
+        return plain, nested
 
 
-def _surplus(tags: list[Tag]) -> tuple[Counter[str], bool]:
-    """Opening minus closing plan tags by name, and whether one closes before it opens."""
+def _find_marks(text: str, offset: int, inline_code: InlineCode) -> list[_Mark]:
+    marks = _fence_marks(text, offset, r"(````*+)([^\n`]*+`?)")
+    if "~" in text and "~~~" in text:
+        marks += _fence_marks(text, offset, r"(~~~~*+)([^\n`]*+`?)")
+    if "!" in text:
+        starts = [match.start() for match in re.compile(_COMMENT).finditer(text, offset)]
+        marks += [(start, _COMMENT, False) for start in starts if start not in inline_code]
+    return sorted(marks)
+
+
+def _fence_marks(text: str, offset: int, pattern: str) -> list[_Mark]:
+    marks = []
+    for match in re.compile(pattern).finditer(text, offset):
+        start, (sign, rest) = match.start(), match.groups()
+        if rest[-1:] == "`":
+            continue
+        before = text[start - 80 if start > 80 else 0 : start].rstrip(" \t")
+        if before[-1:] in "\n":
+            marks.append((start, sign, rest.lstrip()[:2] in ("", "</")))
+        elif re.search(r"(?:<[\w-]+>|\n[ \t]*(?:[-*+]|\d+[.)]))\Z", before):
+            marks.append((start, sign, False))
+    return marks
+
+
+def _surplus(tags: list[Tag]) -> tuple[Counter[str], set[str]]:
+    """Opening minus closing plan tags by name, and the names that close before they open."""
     names = vocabulary().names
     surplus: Counter[str] = Counter()
-    leaves_element = False
+    left = set()
     for tag in tags:
         if tag.stands_out and tag.name in names:
             surplus[tag.name] += -1 if tag.closes else 1
-            leaves_element = leaves_element or surplus[tag.name] < 0
-    return surplus, leaves_element
-
-
-def _closers(marks: list[_Mark]) -> tuple[dict[int, int], dict[int, int]]:
-    """Where each fence ends: as Markdown reads it, and if a fence with a language nests."""
-    plain, nested = {}, {}
-    longer: dict[str, list[_Mark]] = {"`": [], "~": [], _COMMENT: []}
-    unused: dict[tuple[str, int], list[int]] = {}
-    for start, end, sign, length, can_close in (backwards := marks[::-1]):
-        ends = unused.setdefault((sign, length), [])
-        if ends:
-            nested[start] = 0 if can_close else ends.pop()
-        if can_close:
-            ends.append(end)
-    for mark in backwards:
-        candidates = longer[mark.sign]
-        for candidate in reversed(candidates):
-            if candidate.length >= mark.length:
-                plain[mark.start] = candidate.end
-                break
-        if mark.can_close:
-            while candidates and candidates[-1].length <= mark.length:
-                candidates.pop()
-            candidates.append(mark)
-    return plain, nested
+            if surplus[tag.name] < 0:
+                left.add(tag.name)
+    return surplus, left

@@ -15,7 +15,7 @@ from paul_lint.plan.frontmatter import read_frontmatter
 from paul_lint.plan.leftovers import find_conflicts, find_open_comments, find_tool_tags
 from paul_lint.plan.model import NOWHERE, Field, Plan, Problem, Span, Task, Text, Variant
 from paul_lint.plan.parser import Node
-from paul_lint.plan.quoting import find_quoting
+from paul_lint.plan.quoting import Quoting
 from paul_lint.plan.recovery import parse_structure
 from paul_lint.plan.settings import read_delegation, read_depends_on, read_files_modified
 from paul_lint.plan.tags import TOP, find_tags, vocabulary
@@ -49,7 +49,7 @@ def parse_plan(raw: bytes | str, path: Path = Path("PLAN.md")) -> Plan:
     text = with_line_feeds(saved)
     head = read_frontmatter(text)
     inline_code = InlineCode(text)
-    quoting = find_quoting(text, head.end, find_tags(text, head.end, inline_code), inline_code)
+    quoting = Quoting(text, head.end, find_tags(text, head.end, inline_code), inline_code)
     nodes, slips = parse_structure(text, head.end, quoting.tags)
     problems = [
         *head.problems,

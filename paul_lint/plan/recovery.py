@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from paul_lint.plan.bodies import Bodies, Element
 from paul_lint.plan.lookahead import Lookahead
 from paul_lint.plan.model import Problem
 from paul_lint.plan.parser import Node, Parser, grammar
 from paul_lint.plan.slips import Slips
 from paul_lint.plan.tags import TOP, Tag, is_near_miss, pair, vocabulary
 
-Body = tuple[int, int, int]
-"""Where an element's text starts and ends, and where its closing tag ends."""
-
 _LATER_FIELDS = ("files", "action", "verify", "done")
-
-
-class _Element(NamedTuple):
-    """An open element that holds tags, and the names of those that it has had."""
-
-    tag: Tag
-    takes: frozenset[str]
-    seen: set[str]
 
 
 def parse_structure(text: str, offset: int, tags: list[Tag]) -> tuple[list[Node], list[Problem]]:
     """The top-level nodes of plan.lark. Their tokens are a `Tag` or a `Body`."""
-    pair(text, tags)
-    return _Recovery(text, offset, tags).parse()
+    half_tag = tags[-1] if tags and _is_cut_short(text, tags[-1]) else None
+    whole_tags = tags[:-1] if half_tag else tags
+    pair(text, whole_tags)
+    return _Recovery(text, offset, whole_tags).parse(half_tag)
+
+
+def _is_cut_short(text: str, tag: Tag) -> bool:
+    is_open_ended = text[tag.end - 1] != ">" and text.find("\n", tag.end) < 0
+    return is_open_ended and any(name.startswith(tag.name) for name in vocabulary().names)
 
 
 class _Recovery:
@@ -36,32 +31,29 @@ class _Recovery:
         self._names, self._children = vocabulary()
         self._parser = Parser(grammar("plan"))
         self._ahead, self._slips = Lookahead(text, tags), Slips(text)
-        self._open = [_Element(Tag(TOP, False, 0, 0, True), self._children[TOP], set())]
+        self._bodies = Bodies(text, len(tags), self._ahead, self._slips)
+        self._open = [Element(Tag(TOP, False, 0, 0, True), self._children[TOP])]
         self._next = 0
         self._loose_from = offset
         """Where the text starts that no element has claimed."""
-        self._last_task: _Element | None = None
+        self._last_task: Element | None = None
         """The task that has just ended, if nothing but its own kind of field has followed."""
         self._spilled = False
         self._first_bare_task: Tag | None = None
-        self._cut_inside: list[Tag] = []
 
-    def parse(self) -> tuple[list[Node], list[Problem]]:
+    def parse(self, half_tag: Tag | None) -> tuple[list[Node], list[Problem]]:
         tags, text = self._tags, self._text
-        is_cut = bool(tags) and tags[-1].end == len(text) and self._is_half_a_tag(tags[-1])
         while self._next < len(tags):
             tag = tags[self._next]
             self._next += 1
-            if is_cut and tag is tags[-1] and not (tag.closes and tag.name in self._names):
-                break
             if tag.closes:
                 self._closing(tag)
             else:
                 self._opening(tag)
-        if still_open := [element.tag for element in self._open[1:]] + self._cut_inside:
+        if still_open := [element.tag for element in self._open[1:]] + self._bodies.unfinished:
             self._slips.ends_inside(still_open)
-        elif is_cut and not tags[-1].closes:
-            self._slips.ends_in_tag(tags[-1])
+        elif half_tag:
+            self._slips.ends_in_tag(half_tag)
         while len(self._open) > 1:
             self._leave(len(text), len(text))
         return self._parser.finish() or [], self._slips.found
@@ -89,7 +81,11 @@ class _Recovery:
     def _mends_unpaired(self, tag: Tag) -> bool:
         parent = self._open[-1].tag
         is_bare = tag.end - tag.start == len(tag.name) + 2
-        if self._ahead.is_doubled(tag) and not (is_bare and tag.name == parent.name):
+        if is_bare and (tag.name, parent.name) == ("task", TOP) and self._opens_tasks(tag):
+            self._slips.misspelt(tag, "tasks")
+            tag.name = "tasks"
+            self._enter(tag)
+        elif self._ahead.is_doubled(tag) and not (is_bare and tag.name == parent.name):
             self._slips.stray(tag)
         elif (
             is_bare and tag.name == parent.name and not self._ahead.starts_with_child(tag, tag.name)
@@ -100,11 +96,22 @@ class _Recovery:
             return False
         return True
 
+    def _opens_tasks(self, tag: Tag) -> bool:
+        return self._ahead.is_doubled(tag) and self._ahead.closing("tasks", tag) is not None
+
     def _unknown(self, tag: Tag) -> None:
         parent = self._open[-1]
         repeatable = parent.takes & self._children.keys()
         names = parent.takes if tag.name in parent.seen else parent.takes - parent.seen | repeatable
-        if name := self._ahead.meant_for(tag, names, parent.tag):
+        if self._text[tag.end - 1] != ">" and (glued := self._ahead.glued_to_text(tag, names)):
+            tag.name, tag.end = glued.name, tag.start + len(glued.name) + 1
+            tag.partner = glued
+            self._enter(tag)
+            return
+        name = self._ahead.meant_for(tag, names, parent.tag)
+        if not (name or tag.partner) and self._is_first_in_gap(tag):
+            name = self._ahead.closed_as(tag, names)
+        if name:
             self._slips.misspelt(tag, name)
             parent.seen.add(tag.name)
             tag.partner = tag.partner or self._ahead.closing(name, tag)
@@ -170,7 +177,7 @@ class _Recovery:
             self._read_text(f"<{name}>", tag)
             return
         self._parser.feed(f"<{name}>", tag)
-        self._open.append(_Element(tag, self._children[name], set()))
+        self._open.append(Element(tag, self._children[name]))
         self._loose_from = tag.end
         if tag.partner is tag:
             self._leave(tag.end, tag.end)
@@ -185,57 +192,12 @@ class _Recovery:
         return first is not None and not first.closes
 
     def _read_text(self, terminal: str, tag: Tag) -> None:
-        closing = tag.partner
-        if closing is tag:
-            body = tag.end, tag.end, tag.end
-        elif closing and closing.index == self._next and closing.stands_out:
-            body = self._up_to(tag, closing)
-        elif closing := self._ahead.end_of_body(tag, self._open[-1].tag.name):
-            body = self._up_to(tag, closing)
-        else:
-            body = self._unclosed_body(tag)
+        body, self._next = self._bodies.read(tag, self._open)
         self._parser.feed(terminal, tag)
         self._parser.feed("BODY", body)
-        if terminal != "EXTRA" or len(self._open) == 1:
+        # An unknown element in the middle of loose text is a part of that text.
+        if terminal != "EXTRA" or len(self._open) == 1 or self._is_first_in_gap(tag):
             self._loose_from = body[2]
-
-    def _up_to(self, opening: Tag, closing: Tag) -> Body:
-        if self._text[closing.end - 1] != ">":
-            self._slips.unterminated(closing)
-        self._next = closing.index + 1
-        return opening.end, closing.start, closing.end
-
-    def _unclosed_body(self, opening: Tag) -> Body:
-        """The text runs to a mistaken closing tag, or to the next tag that is in its place."""
-        name = opening.name
-        for tag in self._ahead.after(opening):
-            if tag.name == name and tag.closes and tag.stands_out:
-                pass
-            elif tag.name == name and not tag.partner and self._ends_line(tag):
-                self._slips.wrong_slash(tag)
-            elif tag.stands_out and self._is_expected(tag):
-                self._slips.unclosed(opening, tag)
-                self._next = tag.index
-                return opening.end, tag.start, tag.start
-            elif self._is_mistaken_closing(tag, name):
-                self._slips.misspelt(tag, name)
-            else:
-                continue
-            tag.name = name
-            return self._up_to(opening, tag)
-        self._cut_inside.append(opening)
-        self._next = len(self._tags)
-        return opening.end, len(self._text), len(self._text)
-
-    def _is_expected(self, tag: Tag) -> bool:
-        if tag.closes:
-            return any(tag.name == element.tag.name for element in self._open)
-        return any(tag.name in element.takes for element in self._open)
-
-    def _is_mistaken_closing(self, tag: Tag, name: str) -> bool:
-        is_loose = tag.closes and tag.stands_out and tag.partner is None
-        is_whole = self._text[tag.end - 1] == ">"
-        return is_loose and is_whole and (tag.name in self._names or is_near_miss(tag.name, name))
 
     def _closing(self, tag: Tag) -> None:
         parent, opening = self._open[-1].tag, tag.partner
@@ -273,6 +235,9 @@ class _Recovery:
         if is_missing and name == "tasks" and self._first_bare_task:
             self._slips.unopened(tag, self._first_bare_task.start)
             parent.seen.add(name)
+        elif name in self._children and self._is_opening_with_slash(tag):
+            self._slips.wrong_slash(tag)
+            self._enter(tag)
         elif not is_missing or name in self._children:
             self._slips.stray(tag)
         elif again := self._ahead.closing(name, tag):
@@ -281,12 +246,21 @@ class _Recovery:
             self._enter(tag)
         elif content := self._text[self._loose_from : tag.start].lstrip():
             start = tag.start - len(content)
-            self._slips.unopened(tag, start)
             opening = Tag(name, False, start, start, True)
-            opening.partner, opening.index, self._next = tag, tag.index - 1, tag.index
+            if content.startswith(f"{name}>"):
+                opening.end += len(name) + 1
+                self._slips.without_bracket(opening.span)
+            else:
+                self._slips.unopened(tag, start)
+            opening.partner, opening.index = tag, tag.index - 1
             self._enter(opening)
         else:
             self._slips.stray(tag)
+
+    def _is_opening_with_slash(self, tag: Tag) -> bool:
+        has_content = self._ahead.starts_with_child(tag, tag.name)
+        is_in_place = tag.name in self._open[-1].takes
+        return has_content and is_in_place and self._ahead.closing(tag.name, tag) is not None
 
     def _leave_unclosed(self, depth: int, following: Tag) -> None:
         while len(self._open) > depth:
@@ -299,9 +273,6 @@ class _Recovery:
         self._last_task = element if element.tag.name == "task" else None
         self._loose_from = end
 
-    def _ends_line(self, tag: Tag) -> bool:
-        return self._text[tag.end : tag.end + 40].lstrip(" \t")[:1] in "\r\n<"
-
-    def _is_half_a_tag(self, tag: Tag) -> bool:
-        is_open_ended = self._text[tag.end - 1] != ">"
-        return is_open_ended and any(name.startswith(tag.name) for name in self._names)
+    def _is_first_in_gap(self, tag: Tag) -> bool:
+        gap = tag.start - self._loose_from
+        return gap < 80 and not self._text[self._loose_from : tag.start].strip()

@@ -10,6 +10,8 @@ from paul_lint.plan.tags import Tag
 MAX_PROBLEMS = 500
 """Of each part of a plan. Past this, the file is not a plan with slips in it."""
 
+_NEED_ATTRIBUTES = ("<task>", "<option>")
+
 
 class Slips:
     def __init__(self, text: str) -> None:
@@ -40,8 +42,7 @@ class Slips:
         opening = f"<{closing.name}>"
         if self._text.find("\n", start, closing.start) >= 0:
             opening += self._newline() + self._indent(start)
-        # A task's opening tag needs a type, and an option's an id.
-        repair = None if closing.name in ("task", "option") else (Span(start, start), opening)
+        repair = None if opening.rstrip() in _NEED_ATTRIBUTES else (Span(start, start), opening)
         message = f"{closing} closes nothing. Add <{closing.name}> where its content starts."
         self._add("stray-tag", message, closing.span, repair)
 
@@ -68,13 +69,18 @@ class Slips:
     def wrong_slash(self, tag: Tag) -> None:
         meant, verb = (f"<{tag.name}>", "open") if tag.closes else (f"</{tag.name}>", "close")
         message = f"{tag} is meant to {verb} the element. Write {meant}."
-        self._add("malformed-tag", message, tag.span, (tag.span, meant))
+        repair = None if meant in _NEED_ATTRIBUTES else (tag.span, meant)
+        self._add("malformed-tag", message, tag.span, repair)
 
     def unterminated(self, tag: Tag) -> None:
         message = f"The tag '{self._quote(tag)}' has no '>'. Add it."
         rest_of_line = self._text[tag.end : tag.end + 80].partition("\n")[0]
         repair = None if "=" in rest_of_line else (Span(tag.end, tag.end), ">")
         self._add("malformed-tag", message, tag.span, repair)
+
+    def without_bracket(self, span: Span) -> None:
+        message = f"The tag '{self._text[span.start : span.end]}' has no '<'. Add it."
+        self._add("malformed-tag", message, span, (Span(span.start, span.start), "<"))
 
     def _add(
         self, kind: ProblemKind, message: str, span: Span, repair: tuple[Span, str] | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from paul_lint.plan.code import InlineCode
@@ -15,6 +15,7 @@ TOP = ""
 """Stands for the plan itself where the name of an element is expected."""
 
 _LOOK_BACK = 80
+_MARGINS = ("\n", "\n  ")
 
 
 class Vocabulary(NamedTuple):
@@ -63,7 +64,7 @@ def find_tags(text: str, offset: int, inline_code: InlineCode) -> list[Tag]:
     for match in grammar("tags").terminal("TAG").finditer(text, offset):
         start, end = match.span()
         slash, name = match.groups()
-        if slash and text[end : end + 1] in "\r\n":
+        if text[end : end + 1] in "\r\n" if slash else text.endswith(_MARGINS, 0, start):
             at_edge = stands_out = True
         else:
             before = text[start - _LOOK_BACK if start > _LOOK_BACK else 0 : start]
@@ -95,6 +96,7 @@ def pair(text: str, tags: list[Tag]) -> None:
             waiting.setdefault(tag.name, []).append(tag)
 
 
+@lru_cache(maxsize=1024)
 def is_near_miss(written: str, name: str) -> bool:
     """Whether `written` is `name` but for its plural, its separators or a slip of the finger."""
     if abs(len(written) - len(name)) > 2:

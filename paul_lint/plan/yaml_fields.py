@@ -9,6 +9,7 @@ from paul_lint.plan.model import Field, Span, Text
 MAX_DEPTH = 20
 MAX_ALIASED_VALUES = 1000
 
+_TOO_DEEP = f"nests more than {MAX_DEPTH} levels deep"
 _Value = Text | tuple[Text, ...] | None
 
 
@@ -36,6 +37,8 @@ def read_fields(text: str, span: Span) -> list[Field]:
         is_unfinished = error.context_mark and "while scanning" in (error.context or "")
         mark = error.context_mark if is_unfinished else error.problem_mark
         offset = min(span.start + (mark.index if mark else 0), span.end)
+        if "nesting depth" in (error.problem or ""):
+            raise Bomb(_TOO_DEEP, offset) from error
         raise Invalid(error.problem or "it cannot be read", offset) from error
     except (yaml.YAMLError, ValueError) as error:
         first = next((i for i, c in enumerate(source) if not (c.isprintable() or c.isspace())), 0)
@@ -79,7 +82,7 @@ class _Reader:
             is_quoted = event.style in ("'", '"')
             value = Text(event.value.strip(), Span(start + 1, span.end - 1) if is_quoted else span)
         elif depth > MAX_DEPTH:
-            raise Bomb(f"nests more than {MAX_DEPTH} levels deep", start)
+            raise Bomb(_TOO_DEEP, start)
         else:
             value, span = self._collection(event, span, depth)
         if event.anchor:

@@ -1,0 +1,63 @@
+"""What the words of a boundary say: that it forbids a change, or that it allows one."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_FORBIDDING = (
+    "do not change|do not modify|do not touch|do not edit|don't change|don't modify|don't touch|"
+    "never change|never modify|must not|not be changed|not be modified|not touch|not to change|"
+    "protected|frozen|off limits|nie zmienia|nie rusza|nie modyfik|não alter|não modifi|não mud|"
+    "no cambi|no modifi|ne pas modifi|nicht ändern"
+)
+_CONDITIONS = "unless|only if|only when|without approval|without asking|chyba że"
+_FREEDOMS = (
+    "except|excepting|exception|other than|apart from|aside from|besides|excluding|but not|outside|"
+    "beyond|only add|only adding|add only|only append|append only|only extend|extend only|additive|"
+    "additions only|only addition|only additions|only extended|"
+    "may be|may add|may change|may edit|may only|allowed|permitted|editable|is fine|"
+    "are fine|is ok|can change|can be changed|can be edited|can be modified|oprócz|z wyjątkiem|"
+    "exceto|excepto|sauf|außer"
+)
+_PUNCTUATION = r"[-—*#(),;:.](?<![.](?=\w))"
+_DENIED = r"(?:no|not|never|nothing|none|without)(?: \w+){0,3}? (?:allowed|permitted|editable|may)"
+_ABOUT_ERRORS = r"(?:no|without|any) exception|exception (?:handl|class|type|hierarch)|try/except"
+_KEY_WORDS = frozenset(
+    max(phrase.split(), key=len) for phrase in f"{_CONDITIONS}|{_FREEDOMS}".split("|")
+)
+
+
+@lru_cache(maxsize=64)
+def forbids(title: str) -> bool:
+    """Whether a heading means DO NOT CHANGE."""
+    title = _spaced(title).replace("_", " ").replace("’", "'")
+    return any(f" {words}" in title for words in _FORBIDDING.split("|"))
+
+
+def has_condition(words: str) -> bool:
+    """Whether they say "unless"."""
+    return _says(words, _CONDITIONS)
+
+
+def frees(words: str) -> bool:
+    """Whether they say "except", or that something may change."""
+    return _says(words, _FREEDOMS)
+
+
+def allows_change(words: str) -> bool:
+    return _says(words, f"{_CONDITIONS}|{_FREEDOMS}")
+
+
+def _says(words: str, phrases: str) -> bool:
+    words = _spaced(words)
+    if _KEY_WORDS.isdisjoint(words.split()):
+        return False
+    if "no" in words or "never" in words or "except" in words:
+        words = re.sub(rf" (?:{_DENIED}|{_ABOUT_ERRORS})", " ", words)
+    return any(f" {phrase} " in words for phrase in phrases.split("|"))
+
+
+def _spaced(words: str) -> str:
+    """In lower case, with a space on each side of every word. A file's name stays whole."""
+    return f" {' '.join(re.sub(_PUNCTUATION, ' ', words.lower()).split())} "

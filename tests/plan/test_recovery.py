@@ -1,0 +1,133 @@
+"""One slip gives one problem, and the rest of the plan is read as if it were not there."""
+
+import re
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paul_lint import parse_plan
+from support.sample_plan import FRAGMENTS, PLAN, check_places, damage, meaning
+
+TAGS = list(re.finditer(r"</?([a-z_-]+)(?: [^>\n]*)?>", PLAN))
+SLIPS = {
+    "deleted": lambda tag, name: "",
+    "misspelt": lambda tag, name: tag.replace(name, name[0] + name[2] + name[1] + name[3:], 1),
+    "shortened": lambda tag, name: tag.replace(name, name[:-1], 1),
+    "wrong slash": lambda tag, name: f"<{name}>" if "/" in tag else f"</{name}>",
+    "no end": lambda tag, name: tag[:-1],
+    "no start": lambda tag, name: tag[1:],
+    "doubled": lambda tag, name: f"{tag}\n{tag}",
+}
+
+
+def repaired(plan):
+    (start, end), replacement = plan.problems[0].repair
+    return parse_plan(plan.text[:start] + replacement + plan.text[end:])
+
+
+def kinds(text):
+    return [problem.kind for problem in parse_plan(text).problems]
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_in_any_tag_gives_one_problem_and_a_repair_that_works(slip):
+    clean = meaning(parse_plan(PLAN))
+    for tag in TAGS:
+        plan = parse_plan(PLAN[: tag.start()] + SLIPS[slip](tag[0], tag[1]) + PLAN[tag.end() :])
+        assert len(plan.problems) == 1, (tag, plan.problems)
+        assert meaning(plan) == clean, tag
+        if plan.problems[0].repair:
+            assert (repaired(plan).problems, meaning(repaired(plan))) == ((), clean), tag
+
+
+def test_two_slips_are_both_reported_at_their_tags():
+    text = PLAN.replace("  </action>\n", "", 1).replace("<done>AC-3", "<doen>AC-3")
+    plan = parse_plan(text)
+    assert [(p.kind, plan.text[slice(*p.span)]) for p in plan.problems] == [
+        ("unclosed-tag", "<action>"),
+        ("misspelt-tag", "<doen>"),
+    ]
+    assert plan.problems[0].message == "<action> is never closed. Add </action> before <verify>."
+
+
+def test_slips_in_two_tasks_do_not_cancel_out():
+    text = PLAN.replace("  </action>\n", "", 1).replace("<action>Cover", "Cover")
+    assert kinds(text) == ["unclosed-tag", "stray-tag"]
+    assert meaning(parse_plan(text)) == meaning(parse_plan(PLAN))
+
+
+def test_a_repair_keeps_crlf():
+    text = PLAN.replace("\n", "\r\n")
+    assert repaired(parse_plan(text.replace("  </action>\r\n", "", 1))).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    {
+        "field after its task": PLAN.replace(
+            "  <done>AC-3 satisfied</done>\n</task>", "</task>\n<done>AC-3 satisfied</done>"
+        ),
+        "task ended early": PLAN.replace("  <action>Cover", "</task>\n<action>Cover"),
+        "tasks ended early": PLAN.replace("</tasks>", "").replace(
+            '<task type="checkpoint:dec', '</tasks>\n<task type="checkpoint:dec'
+        ),
+        "section in tasks": PLAN.replace("</tasks>", "").replace(
+            "</boundaries>", "</boundaries>\n</tasks>"
+        ),
+    }.items(),
+    ids=lambda text: text[0],
+)
+def test_a_misplaced_tag_is_reported_and_read(text):
+    assert kinds(text[1]) == ["misplaced-tag"]
+    assert meaning(parse_plan(text[1])) == meaning(parse_plan(PLAN))
+
+
+def test_a_cut_anywhere_among_the_tasks_gives_one_problem():
+    for end in range(PLAN.index("<task ") + 3, PLAN.index("</tasks>"), 7):
+        assert kinds(PLAN[:end]) in (["cut-off"], ["unclosed-tag"]), PLAN[end - 30 : end]
+    assert kinds(PLAN[: PLAN.index("Cover saving") + 5]) == ["cut-off"]
+    assert kinds(PLAN[: PLAN.index("<boundaries>") + 6]) == ["cut-off"]
+    assert kinds(PLAN[: PLAN.index("wave")]) == ["cut-off"]
+
+
+@pytest.mark.parametrize("tag", ['<task type="auto>', '<task type=auto">'])
+def test_a_missing_quotation_mark(tag):
+    text = PLAN.replace('<task type="auto">', tag, 1)
+    assert kinds(text) == ["malformed-tag"]
+    assert parse_plan(text).tasks[0].type == "auto"
+
+
+def test_tool_tags_are_one_problem_and_are_removed_together():
+    plan = parse_plan(PLAN + "</content>\n</invoke>\n")
+    assert [problem.kind for problem in plan.problems] == ["tool-tag"]
+    assert repaired(plan).text == PLAN
+
+
+@pytest.mark.parametrize("line", ["wave: 1\n", "Keep notes between runs.\n"])
+def test_a_merge_conflict_is_one_problem(line):
+    text = PLAN.replace(line, f"<<<<<<< HEAD\n{line}=======\n{line}>>>>>>> main\n")
+    assert kinds(text) == ["conflict-marker"]
+
+
+def test_quoted_leftovers_are_no_problem():
+    assert kinds(PLAN + "```\n<<<<<<< HEAD\n</invoke>\n```\nSee `</content>`.\n") == []
+
+
+def test_an_open_comment_hides_nothing():
+    text = PLAN.replace("<tasks>", "<!-- note\n<tasks>").replace("Cover saving", "A --> B")
+    assert kinds(text) == ["unclosed-tag"]
+    assert len(parse_plan(text).tasks) == 5
+
+
+@given(st.binary() | st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
+def test_any_input_gives_a_plan(raw):
+    check_places(parse_plan(raw))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_damage_gives_a_plan(seed):
+    random = Random(seed)
+    for _ in range(100):
+        check_places(parse_plan(damage(PLAN, random)))
