@@ -28,7 +28,7 @@ class _Listing(NamedTuple):
     summaries: dict[str, list[str]]
 
 
-_listings: dict[str, tuple[int, _Listing]] = {}
+_listings: dict[str, tuple[tuple[int, int], _Listing]] = {}
 
 
 def find_plans(folder: Path) -> list[Path]:
@@ -49,9 +49,9 @@ def plan_id(path: Path) -> str:
 
 def summary_of(path: Path) -> Path | None:
     """The SUMMARY that marks this plan as finished, if there is one."""
-    folder, name = os.path.split(path)
-    names = _summaries(_list(folder), _key(name))
-    return Path(folder, names[0]) if names else None
+    folder, _, name = str(path).rpartition(os.sep)
+    names = _summaries(_list(folder or os.curdir), _key(name))
+    return path.with_name(names[0]) if names else None
 
 
 def resolve_dependency(project: Project | Path, plan_path: Path, reference: str) -> list[Path]:
@@ -62,15 +62,14 @@ def resolve_dependency(project: Project | Path, plan_path: Path, reference: str)
     """
     root = project if isinstance(project, Path) else project.root
     here = os.path.dirname(os.path.abspath(plan_path))
-    steps = reference.strip(" \t`'\"@").replace("\\", "/").rstrip("/").split("/")
-    name = re.sub(r"(?i)^(?:plan|phase)[ _-]*(?=\d)", "", steps[-1]).partition(" ")[0]
+    steps, name = _read_reference(reference)
     key, own = _key(name), _key(plan_path.name)
     phase, _, number = key.partition("-")
     if len(steps) > 1:
         named = os.path.join(os.path.dirname(here), steps[-2])
         if found := _plans_with(named, key) or _plans_with(named, _key_in(steps[-2], key)):
             return found
-    if spelt_out := re.fullmatch(r"(\d[^-]*-\D.*)-(\d+)", key):
+    if not number[:1].isdigit() and (spelt_out := re.fullmatch(r"(\d[^-]*-\D.*)-(\d+)", key)):
         for folder in _phase_folders(root, here, phase):
             if _key(os.path.basename(folder)) == spelt_out[1]:
                 return _plans_with(folder, f"{phase}-{spelt_out[2]}")
@@ -136,10 +135,18 @@ def _read(path: Path) -> str:
         return ""
 
 
+@lru_cache(maxsize=4096)
+def _read_reference(reference: str) -> tuple[list[str], str]:
+    """Its steps as a path, and the last of them without a label before it or a note after it."""
+    steps = reference.strip(" \t`'\"@").replace("\\", "/").rstrip("/").split("/")
+    return steps, re.sub(r"(?i)^(?:plan|phase)[ _-]*(?=\d)", "", steps[-1]).partition(" ")[0]
+
+
 def _words(name: str) -> list[str]:
     return re.split(r"[-_ ]", name[:-3] if name.lower().endswith(".md") else name)
 
 
+@lru_cache(maxsize=8192)
 def _identity(name: str) -> str:
     return "-".join(word for word in _words(name) if word.upper() not in ("PLAN", "SUMMARY"))
 
@@ -181,11 +188,11 @@ def _is_plan(name: str) -> bool:
 
 def _list(folder: str) -> _Listing:
     """A folder's content. It is read again whenever the folder has changed."""
-    folder = os.path.abspath(folder)
     try:
-        changed = os.stat(folder).st_mtime_ns
+        status = os.stat(folder)
+        changed = status.st_mtime_ns
         known = _listings.get(folder)
-        if known and known[0] == changed:
+        if known and known[0] == (status.st_ino, changed):
             return known[1]
         now = time.time_ns()
         listing = _scan(folder)
@@ -194,7 +201,7 @@ def _list(folder: str) -> _Listing:
     # A second change within one tick of the file system's clock would go unnoticed.
     tick = 50_000_000 if changed % 1_000_000_000 else 2_000_000_000
     if abs(now - changed) > tick:
-        _listings[folder] = changed, listing
+        _listings[folder] = (status.st_ino, changed), listing
     return listing
 
 

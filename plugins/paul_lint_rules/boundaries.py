@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from paul_lint import Example, Finding, Span, Text, rule
-from paul_lint_rules.disk import exists, is_outside, lookalike
+from paul_lint_rules.disk import Disk, is_outside
 from paul_lint_rules.matching import MAX_COMPARED, declared_files, typo_of
 from paul_lint_rules.samples import TASKS, section
 from paul_lint_rules.spelling import meant
@@ -81,14 +81,11 @@ def boundary_conflict(plan: Plan, project: Project) -> Iterator[Finding]:
 )
 def protected_path_typo(plan: Plan, project: Project) -> Iterator[Finding]:
     """A misspelt boundary protects nothing, and nobody notices until the real file has changed."""
-    protected = [ref for boundary in plan.boundaries for ref in boundary.paths][:MAX_COMPARED]
-    absent = [ref for ref in protected if not (is_outside(ref.path) or exists(project, ref.path))]
-    if not absent:
-        return
-    named = {ref.path for ref in (*protected, *plan.files_modified, *declared_files(plan))}
-    read = [ref for ref in plan.references if ref.path not in named]
-    for ref in absent:
-        if similar := lookalike(project, ref.path) or _read_under_another_name(ref, read):
+    disk = Disk(project)
+    for ref in [ref for boundary in plan.boundaries for ref in boundary.paths][:MAX_COMPARED]:
+        if is_outside(ref.path) or not (absent := disk.first_absent(ref.path)):
+            continue
+        if similar := disk.lookalike(ref.path, absent) or _read_under_another_name(plan, ref):
             yield Finding(
                 ref.span,
                 f"{quote(ref.path)} does not exist, so it protects nothing. "
@@ -97,12 +94,13 @@ def protected_path_typo(plan: Plan, project: Project) -> Iterator[Finding]:
             )
 
 
-def _read_under_another_name(ref: FileRef, references: list[FileRef]) -> str | None:
-    """`a.h` beside `a.c` is no slip, so the extension must agree."""
-    similar = typo_of(ref, references)
-    return (
-        similar if similar and similar.rpartition(".")[2] == ref.path.rpartition(".")[2] else None
-    )
+def _read_under_another_name(plan: Plan, ref: FileRef) -> str | None:
+    """`a.h` beside `a.c` is no slip, and nor is a file that the plan names for its own sake."""
+    similar = typo_of(ref, plan.references)
+    if not similar or similar.rpartition(".")[2] != ref.path.rpartition(".")[2]:
+        return None
+    named = {*plan.protected, *(file.path for file in declared_files(plan))}
+    return None if similar in named or any(r.path == ref.path for r in plan.references) else similar
 
 
 @rule(

@@ -48,14 +48,18 @@ def undefined_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
         if not unknown or (not defined and may_hide_text(plan)):
             continue
         reported.update(cite.value for cite in unknown)
-        known = f"only {quote_all(c.id for c in plan.criteria)}" if defined else "no criteria"
         yield Finding(
             unknown[0].span,
             f"Task {each.number} cites {quote_all(cite.value for cite in unknown)}, but the plan "
-            f"defines {known}. Define it in <acceptance_criteria>, or correct the citation.",
+            f"defines {_extent(plan)}. Define it, or correct the citation.",
         )
         if not defined:
             return
+
+
+def _extent(plan: Plan) -> str:
+    ids = [criterion.id for criterion in plan.criteria[:9]]
+    return f"only {', '.join(ids[:8])}{'…' * len(ids[8:])}" if ids else "no criteria"
 
 
 @rule(

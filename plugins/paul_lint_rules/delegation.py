@@ -90,6 +90,8 @@ def not_self_contained(plan: Plan, project: Project) -> Iterator[Finding]:
                     break
 
 
+_MOST_SCHEDULED = 100
+"""Scheduling compares tasks pair by pair, which is too slow for lint beyond this."""
 _PARALLEL = front("delegation: parallel")
 _OTHER = task(name="Round prices", files="shop/price.py", action="Use cents.", done="Exact sums")
 
@@ -106,6 +108,8 @@ def nothing_parallel(plan: Plan, project: Project) -> Iterator[Finding]:
     """
     stated = scalar(plan, "delegation")
     if plan.delegation != "parallel" or not stated or not plan.tasks or may_hide_text(plan):
+        return
+    if len(plan.tasks) > _MOST_SCHEDULED:
         return
     from paul_lint import PERSON, Assignment, Job
 

@@ -80,6 +80,10 @@ def dependency_cycle(plan: Plan, project: Project) -> Iterator[Finding]:
     """Plans that wait for each other can never start."""
     if not plan.depends_on:
         return
+    own_id = plan_id(plan.path)
+    looks_back = all(len(e.value) == len(own_id) and e.value < own_id for e in plan.depends_on)
+    if looks_back and summary_of(plan.path):
+        return
     own = Path(os.path.abspath(plan.path))
     cleared: set[Path] = set()
     for entry in plan.depends_on[:_MAX_ENTRIES]:

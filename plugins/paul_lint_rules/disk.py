@@ -17,39 +17,49 @@ def is_outside(path: str) -> bool:
     return path.startswith(("~", "/", "../", "$")) or ":" in path
 
 
-def exists(project: Project, path: str) -> bool:
-    return os.path.lexists(f"{project.root}/{path}")
+class Disk:
+    """The project as it is now. Make one for each plan, since it remembers what it saw."""
 
+    def __init__(self, project: Project) -> None:
+        self._root = f"{project.root}/"
+        self._seen: dict[str, bool] = {}
+        self._similar: dict[str, list[str]] = {}
 
-def first_absent(project: Project, path: str) -> str:
-    """The absent `path` up to the first name in it that does not exist."""
-    end = path.find("/")
-    while end >= 0 and exists(project, path[:end]):
-        end = path.find("/", end + 1)
-    return path if end < 0 else path[:end]
+    def has(self, path: str) -> bool:
+        if path not in self._seen:
+            self._seen[path] = "\0" not in path and os.access(self._root + path, os.F_OK)
+        return self._seen[path]
 
+    def first_absent(self, path: str) -> str | None:
+        """`path` up to the first name in it that does not exist; None when all of it does."""
+        end = path.find("/")
+        if self.has(path if end < 0 else path[:end]) and self.has(path):
+            return None
+        while end >= 0 and self.has(path[:end]):
+            end = path.find("/", end + 1)
+        return path if end < 0 else path[:end]
 
-def lookalike(project: Project, path: str) -> str | None:
-    """An existing path that differs from the absent `path` by one slip in one name."""
-    absent = first_absent(project, path)
-    folder, slash, name = absent.rpartition("/")
-    for other in _similar(f"{project.root}/{folder}", name):
-        mended = f"{folder}{slash}{other}{path[len(absent) :]}"
-        before_glob, star, _ = mended.partition("*")
-        if exists(project, before_glob.rpartition("/")[0] if star else mended):
-            return mended
-    return None
+    def lookalike(self, path: str, absent: str) -> str | None:
+        """An existing path that differs from `path` by one slip in the last name of `absent`."""
+        folder, slash, name = absent.rpartition("/")
+        if absent not in self._similar:
+            self._similar[absent] = _similar(self._root + folder, name)
+        for other in self._similar[absent]:
+            mended = f"{folder}{slash}{other}{path[len(absent) :]}"
+            before_glob, star, _ = mended.partition("*")
+            if self.has(before_glob.rpartition("/")[0] if star else mended):
+                return mended
+        return None
 
 
 def _similar(folder: str, name: str) -> list[str]:
     try:
-        present = _names(folder, os.stat(folder).st_mtime_ns)
+        return _typos(folder, os.stat(folder).st_mtime_ns, name) if len(name) > 2 else []
     except (OSError, ValueError):
         return []
-    return [other for other in present if len(name) > 2 and is_path_typo(name, other)]
 
 
-@lru_cache(maxsize=256)
-def _names(folder: str, changed: int) -> list[str]:
+@lru_cache(maxsize=1024)
+def _typos(folder: str, changed: int, name: str) -> list[str]:
     """`changed` only keeps the cache fresh."""
-    return sorted(os.listdir(folder))
+    return sorted(other for other in os.listdir(folder) if is_path_typo(name, other))

@@ -18,7 +18,7 @@ from paul_lint import (
     summary_of,
 )
 from paul_lint_rules.damage import may_hide_text
-from paul_lint_rules.disk import exists, first_absent, is_outside, lookalike
+from paul_lint_rules.disk import Disk, is_outside
 from paul_lint_rules.matching import MAX_COMPARED, declared_files, typo_of, unmatched
 from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.samples import TASKS, front, section, task, tasks
@@ -50,9 +50,9 @@ def unlisted_file(plan: Plan, project: Project) -> Iterator[Finding]:
     if not entry or entry.value is None or plan.frontmatter_state != "valid":
         return
     declared = declared_files(plan)
-    unlisted = {ref.path: ref for ref in reversed(unmatched(declared, plan.files_modified))}
-    if not unlisted:
+    if not (lacking := unmatched(declared, plan.files_modified)):
         return
+    unlisted = {ref.path: ref for ref in reversed(lacking)}
     spare = unmatched(plan.files_modified, declared)
     for each in plan.tasks:
         forgotten = []
@@ -148,32 +148,20 @@ def dead_reference(plan: Plan, project: Project) -> Iterator[Finding]:
     """
     if not plan.references or summary_of(plan.path):
         return
-    dead = [
-        ref
-        for ref in plan.references
-        if not (is_outside(ref.path) or is_glob(ref.path) or is_placeholder(ref.path))
-        and not exists(project, ref.path)
-        and not os.path.lexists(plan.path.parent / ref.path)
-    ]
-    written = {ref.path for ref in (*declared_files(plan), *plan.files_modified)} if dead else set()
-    waits = bool(dead) and any(
-        not summary_of(needed)
-        for entry in plan.depends_on
-        for needed in resolve_dependency(project, plan.path, entry.value)
-    )
+    disk = Disk(project)
     by_cause: dict[str, list[FileRef]] = {}
-    for ref in dead[:MAX_COMPARED]:
-        if ref.path in written or _is_awaited(plan, project, ref.path):
-            continue
-        if similar := lookalike(project, ref.path):
+    for ref, absent in _dead(plan, project, disk):
+        if similar := disk.lookalike(ref.path, absent):
             yield Finding(
                 ref.span,
                 f"<context> refers to {quote(ref.path)}, which does not exist. "
                 f"Did you mean {quote(similar)}?",
                 rewording(plan, Text(ref.path, ref.span), similar),
             )
-        elif not waits:
-            by_cause.setdefault(first_absent(project, ref.path), []).append(ref)
+        else:
+            by_cause.setdefault(absent, []).append(ref)
+    if by_cause and _waits(plan, project):
+        return
     for absent, refs in by_cause.items():
         cause = (
             "which does not exist" if absent == refs[0].path else f"but there is no {quote(absent)}"
@@ -183,6 +171,28 @@ def dead_reference(plan: Plan, project: Project) -> Iterator[Finding]:
             f"<context> refers to {quote_all(ref.path for ref in refs)}, {cause}. "
             "Correct the path, or delete the reference.",
         )
+
+
+def _dead(plan: Plan, project: Project, disk: Disk) -> Iterator[tuple[FileRef, str]]:
+    """Each reference that leads nowhere, with the first part of it that is absent."""
+    written = {ref.path for ref in (*declared_files(plan), *plan.files_modified)}
+    for ref in plan.references[:MAX_COMPARED]:
+        path = ref.path
+        if is_outside(path) or path in written or not (absent := disk.first_absent(path)):
+            continue
+        is_beside = os.path.lexists(os.path.join(os.path.dirname(plan.path), path))
+        if not (
+            is_beside or is_glob(path) or is_placeholder(path) or _is_awaited(plan, project, path)
+        ):
+            yield ref, absent
+
+
+def _waits(plan: Plan, project: Project) -> bool:
+    return any(
+        not summary_of(needed)
+        for entry in plan.depends_on[:MAX_COMPARED]
+        for needed in resolve_dependency(project, plan.path, entry.value)
+    )
 
 
 def _is_awaited(plan: Plan, project: Project, path: str) -> bool:

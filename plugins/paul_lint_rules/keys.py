@@ -40,14 +40,7 @@ _EFFECTS = {
 def _intended(key: str) -> str | None:
     if key in _KNOWN:
         return None
-    if other_word := meant(key, _OTHER_WORDS):
-        return _OTHER_WORDS[other_word]
-    if (known := meant(key, _KNOWN)) or not 7 < len(key) < 20:
-        return known
-    # Two slips in a long word still leave no doubt.
-    shorter = (key[:at] + key[at + 1 :] for at in range(len(key)))
-    long_keys = [known for known in _KNOWN if len(known) > 9 and known[0] == key[0]]
-    return next(filter(None, (meant(word, long_keys) for word in shorter)), None)
+    return meant(key, _KNOWN) or _OTHER_WORDS.get(key.replace("-", "_"))
 
 
 @rule(
@@ -87,11 +80,13 @@ def duplicate_key(plan: Plan, project: Project) -> Iterator[Finding]:
 
     It is only a warning when they agree, or when the key is one of your own.
     """
+    if _is_conflicted(plan):
+        return
     seen: dict[str, Field] = {}
     for entry in plan.frontmatter:
         key = entry.key.value.lower()
         earlier, seen[key] = seen.get(key), entry
-        if earlier is None or _is_conflicted(plan):
+        if earlier is None:
             continue
         same = source(plan, earlier.span).strip() == source(plan, entry.span).strip()
         removal = Fix("Delete the repeat", ((whole_lines(plan, entry.span), ""),))

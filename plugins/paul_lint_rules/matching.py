@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from paul_lint import overlap
@@ -25,7 +24,7 @@ def declared_files(plan: Plan) -> list[FileRef]:
 
 def unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRef]:
     """Those of `refs` that no path, folder or glob among `others` stands for."""
-    paths = dict.fromkeys(other.path for other in others)
+    paths = {other.path for other in others}
     left = [
         ref
         for ref in refs
@@ -33,6 +32,8 @@ def unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRe
         and not (ref.path.startswith(".paul/") and ref.path.endswith(_KEPT_BY_PAUL))
         and not is_placeholder(ref.path)
     ]
+    if not left:
+        return left
     compared = left[: MAX_COMPARED**2 // (len(paths) or 1)]
     return [ref for ref in compared if not any(_may_be_one(ref.path, path) for path in paths)]
 
@@ -41,6 +42,9 @@ def _may_be_one(a: str, b: str) -> bool:
     """People also write a path from another folder, or only the file's name."""
     if a.endswith("/" + b.lstrip("./~")) or b.endswith("/" + a.lstrip("./~")):
         return True
+    top_a, top_b = a.partition("/")[0], b.partition("/")[0]
+    if top_a != top_b and "/" in a and "/" in b and (top_a + top_b).isalnum():
+        return False
     both = a + b
     if "*" in both or "{" in both or "?" in both or "[" in both:
         return overlap(a, b)
@@ -48,6 +52,9 @@ def _may_be_one(a: str, b: str) -> bool:
     return a.startswith(b) or b.startswith(a)
 
 
-def typo_of(ref: FileRef, others: Iterable[FileRef]) -> str | None:
-    paths = (other.path for other in islice(others, MAX_COMPARED))
-    return next((path for path in paths if is_path_typo(ref.path, path)), None)
+def typo_of(ref: FileRef, others: Sequence[FileRef]) -> str | None:
+    length = len(ref.path)
+    for other in others[:MAX_COMPARED]:
+        if -2 < len(other.path) - length < 2 and is_path_typo(ref.path, other.path):
+            return other.path
+    return None

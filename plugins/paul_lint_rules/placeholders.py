@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Span, Text, rule
@@ -17,9 +18,9 @@ _UNFILLED = ("todo", "tbd", "fixme", "xxx", "...", "…", "???", "placeholder", 
 _TEMPLATE_VALUES = ("XX-name", "NN-name", "NN", "XX", "N", "PP")
 _OPENINGS = ("TODO:", "TBD:", "FIXME:", "path/to/")
 _LEAD = r"(?:[-*+] (?:\[[ x]\] )?|\d+\. )?(?:[#\w][\w #-]{0,20}: |Given |When |Then |And )?"
-_SLOT = r"\[[A-Z][a-z/-]*(?: [\w ,/'+-]{2,100})\]|\[(?:TODO|TBD)[^]\n]{0,80}\]|\{\{[\w -]{1,60}\}\}"
+_SLOT = r"\[[A-Z][a-z/-]*(?: [\w ,/'+-]{2,100})\]|\[(?:TODO|TBD)[^]\n]{0,80}\]"
 _STEP = r"(?:Given|When|Then) (\[[a-z][a-z /]{3,60}\])"
-_LINE = rf"[ \t]*(?:{_STEP}|{_LEAD}({_SLOT}|TODO|TBD|@path/to/\S+))\s*"
+_LINE = rf"[ \t]*(?:{_STEP}|{_LEAD}({_SLOT}|(?:TODO|TBD)(?::.*\S)?))\s*"
 _LONGEST = 160
 
 
@@ -60,12 +61,17 @@ def template_placeholder(plan: Plan, project: Project) -> Iterator[Finding]:
     for key in ("phase", "plan", "wave", "description"):
         if (value := scalar(plan, key)) and is_placeholder(value.value):
             yield _finding(value.span, value.value, f"'{key}'")
-    for tag, body in plan.sections.items():
+    is_suspect = _may_hold_one(plan.text, plan.frontmatter_span.end)
+    for ref in plan.references:
+        if ref.path.startswith("path/to/"):
+            yield _finding(ref.span, ref.path, "<context>")
+    for tag, body in plan.sections.items() if is_suspect else ():
         if tag != "tasks" and (slot := _first_slot(plan, body)):
             yield _finding(slot.span, slot.value, f"<{tag}>")
     for each in plan.tasks:
         for tag, body in each.fields.items():
-            if slot := _first_slot(plan, body):
+            is_worth_a_look = is_suspect or len(body.value) < 12 or body.value[0] in "[{pF"
+            if is_worth_a_look and (slot := _first_slot(plan, body)):
                 yield _finding(slot.span, slot.value, f"<{tag}> of task {each.number}")
 
 
@@ -81,7 +87,7 @@ def _first_slot(plan: Plan, body: Text) -> Text | None:
     for line in plan.text[start : body.span.end].split("\n"):
         # An indented heading starts a document for the agent to write, and slots are its outline.
         is_outline = is_outline or (line.startswith(" ") and line.lstrip().startswith("## "))
-        match = len(line) < _LONGEST and _may_hold_one(line.rstrip()) and re.fullmatch(_LINE, line)
+        match = len(line) < _LONGEST and _may_hold_one(line) and re.fullmatch(_LINE, line)
         if match and match.lastindex:
             first, last = match.span(match.lastindex)
             if match[1] or not (is_outline or plan.in_code(start + first)):
@@ -90,15 +96,18 @@ def _first_slot(plan: Plan, body: Text) -> Text | None:
     return None
 
 
-def _may_hold_one(text: str) -> bool:
-    """A quick look that spares nearly every field the patterns."""
-    return (
-        ("]" in text and ("]\n" in text or text.endswith("]")))
-        or ("{" in text and "}}" in text)
-        or ("@" in text and "@path/" in text)
-        or "TODO" in text
-        or "TBD" in text
-    )
+def _may_hold_one(text: str, start: int = 0) -> bool:
+    """A quick look that spares nearly every plan the full patterns."""
+    slot, todo = _signs()
+    return bool(slot.search(text, start) or todo.search(text, start))
+
+
+@cache
+def _signs() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Each starts with one fixed character, which the search skips to."""
+    end = r"[ \t\r]*+(?:\n|</|\Z)"
+    slot = rf"\[[A-Za-z][\w,/':+-]{{0,40}}+ [\w ,/':.+-]{{1,120}}+\]{end}"
+    return re.compile(slot), re.compile(rf"T(?:ODO|BD)(?:[]:]|{end})")
 
 
 def _finding(span: Span, value: str, place: str) -> Finding:

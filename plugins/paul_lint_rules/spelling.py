@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from paul_lint.plan.tags import is_near_miss
+
 
 def one_edit_apart(a: str, b: str) -> bool:
     """Whether one letter added, dropped, replaced or swapped with the next turns `a` into `b`."""
-    if abs(len(a) - len(b)) > 1 or a == b or (a[:1] != b[:1] and a[2:][-1:] != b[2:][-1:]):
+    if abs(len(a) - len(b)) > 1 or a == b:
         return False
-    at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), None)
-    if at is None:
-        return True
+    # One edit leaves one half as it was.
+    half = max(len(a) // 2 - 1, 0)
+    if not (b.startswith(a[:half]) or b.endswith(a[len(a) - half :])):
+        return False
+    at = 0
+    while a[at : at + 1] == b[at : at + 1]:
+        at += 1
     a, b = a[at:], b[at:]
     return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1:2] + b[:1] + b[2:]
 
 
 def meant(word: str, known: Iterable[str]) -> str | None:
-    """The known word that differs from `word` only in case, in separators or by one edit."""
-    folded = _folded(word)
-    for candidate in known:
-        other = _folded(candidate)
-        if folded == other or one_edit_apart(folded, other):
-            return candidate
-    return None
-
-
-def _folded(word: str) -> str:
-    return word.lower().replace("_", "").replace("-", "").replace(" ", "")
+    """The known word that `word` is a near miss of, judged as the parser judges tags."""
+    written = word.lower().replace(" ", "_")
+    return next((k for k in known if is_near_miss(written, k.lower().replace(" ", "_"))), None)
 
 
 def is_path_typo(a: str, b: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Fix, Span, rule
@@ -12,23 +12,29 @@ from paul_lint_rules.wording import quote
 
 if TYPE_CHECKING:
     from paul_lint import Plan, Project
+    from paul_lint.plan.model import Problem
 
 
 _UNMERGED = "<<<<<<< HEAD\nAdd login.\n=======\nAdd search.\n>>>>>>> topic\n"
 
 
-def problems(plan: Plan, *kinds: str, title: str = "", safe: bool = False) -> Iterator[Finding]:
+def problems(plan: Plan, *kinds: str, title: str = "", safe: bool = False) -> Iterable[Finding]:
     """The parser's problems of these kinds. With a `title`, their repairs become fixes."""
-    for problem in plan.problems:
-        if problem.kind in kinds:
-            fix = None
-            if title and problem.repair:
-                # Closing the last element would hide that the plan may have been cut off.
-                is_last = problem.kind == "unclosed-tag" and ends_plan(
-                    plan, problem.repair[0].start
-                )
-                fix = Fix(title, (problem.repair,), safe=safe and not is_last)
-            yield Finding(problem.span, problem.message, fix)
+    return (
+        [_finding(plan, p, title, safe) for p in plan.problems if p.kind in kinds]
+        if plan.problems
+        else []
+    )
+
+
+def _finding(plan: Plan, problem: Problem, title: str, safe: bool) -> Finding:
+    if not (title and problem.repair):
+        return Finding(problem.span, problem.message)
+    # Closing the last element would hide that the plan may have been cut off.
+    is_last = problem.kind == "unclosed-tag" and ends_plan(plan, problem.repair[0].start)
+    return Finding(
+        problem.span, problem.message, Fix(title, (problem.repair,), safe=safe and not is_last)
+    )
 
 
 @rule(
@@ -41,7 +47,7 @@ def problems(plan: Plan, *kinds: str, title: str = "", safe: bool = False) -> It
         "deep-yaml": front("notes: " + "[" * 70 + "]" * 70),
     },
 )
-def over_limit(plan: Plan, project: Project) -> Iterator[Finding]:
+def over_limit(plan: Plan, project: Project) -> Iterable[Finding]:
     """Some input would take too much time or memory, so it is refused and not read.
 
     That is a plan over 4 MB, frontmatter that explodes through aliases or nesting, and a brace
@@ -59,18 +65,15 @@ def over_limit(plan: Plan, project: Project) -> Iterator[Finding]:
     },
     fails={"unmerged": _UNMERGED, "inside-a-code-block": f"```gherkin\n{_UNMERGED}```\n"},
 )
-def conflict_marker(plan: Plan, project: Project) -> Iterator[Finding]:
+def conflict_marker(plan: Plan, project: Project) -> Iterable[Finding]:
     """An unfinished merge gives the agent both versions of the plan.
 
     In a code block it is a warning, and nothing when the text before speaks of conflicts.
     """
     yield from problems(plan, "conflict-marker")
-    if not plan.fences or "<<<<<<< " not in plan.text:
-        return
-    reported = {problem.span.start for problem in plan.problems}
     for start, end in plan.fences:
         marker = plan.text.find("\n<<<<<<< ", start, end) + 1
-        if not marker or marker in reported:
+        if not marker or any(problem.span.start == marker for problem in plan.problems):
             continue
         introduction = plan.text[max(start - 400, 0) : start].lower()
         if not any(word in introduction for word in ("conflict", "konflikt", "marker")):
@@ -85,7 +88,7 @@ def conflict_marker(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"complete": TASKS},
     fails={"ends-in-an-action": TASKS.partition(" password")[0]},
 )
-def cut_off_plan(plan: Plan, project: Project) -> Iterator[Finding]:
+def cut_off_plan(plan: Plan, project: Project) -> Iterable[Finding]:
     """A plan that ends inside an element was not written to its end.
 
     Later tasks, and the boundaries that follow them, are missing.
@@ -102,7 +105,7 @@ def cut_off_plan(plan: Plan, project: Project) -> Iterator[Finding]:
         "open-task": TASKS.replace("</task>\n", ""),
     },
 )
-def unclosed_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def unclosed_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """Without its closing tag, where an element ends is a guess, and it may swallow the next."""
     return problems(plan, "unclosed-tag", title="Close the tag", safe=True)
 
@@ -113,7 +116,7 @@ def unclosed_tag(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"quoted-tag": tasks(task(action="Explain what `</task>` does."))},
     fails={"closed-twice": tasks(TASK + "</task>"), "never-opened": TASKS.replace("<verify>", "")},
 )
-def stray_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def stray_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """A closing tag that closes nothing means that an opening tag was lost, or text was moved."""
     return problems(plan, "stray-tag", title="Balance the tag")
 
@@ -124,7 +127,7 @@ def stray_tag(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"in-its-place": TASKS},
     fails={"check-outside-its-task": tasks(task(verify=None), "<verify>pytest -q</verify>")},
 )
-def misplaced_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def misplaced_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """A plan tag means something only inside the element that it belongs to."""
     return problems(plan, "misplaced-tag", title="Move the tag")
 
@@ -135,7 +138,7 @@ def misplaced_tag(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"a-tag-of-your-own": section("rollback", "Revert the commit.") + TASKS},
     fails={"swapped-letters": TASKS.replace("verify>", "verfiy>")},
 )
-def misspelt_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def misspelt_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """A near miss of a plan tag can only be guessed at. Tags of your own are fine."""
     return problems(plan, "misspelt-tag", title="Correct the tag", safe=True)
 
@@ -146,7 +149,7 @@ def misspelt_tag(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"single-quotes": TASKS.replace('"', "'")},
     fails={"no-bracket": TASKS.replace("</verify>", "</verify")},
 )
-def malformed_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def malformed_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """A tag with no `>`, or with a broken attribute, runs into the text that follows it."""
     return problems(plan, "malformed-tag", title="Mend the tag", safe=True)
 
@@ -156,7 +159,7 @@ def malformed_tag(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={"quoted": "Strip `</invoke>` from the reply.\n"},
     fails={"at-the-end": TASKS + "</content>\n</invoke>\n"},
 )
-def leftover_tool_tag(plan: Plan, project: Project) -> Iterator[Finding]:
+def leftover_tool_tag(plan: Plan, project: Project) -> Iterable[Finding]:
     """An agent that writes a plan sometimes spills the end of its own tool call into the file."""
     return problems(plan, "tool-tag", title="Delete the tag", safe=True)
 
@@ -170,6 +173,6 @@ def leftover_tool_tag(plan: Plan, project: Project) -> Iterator[Finding]:
         "never-closed": "---\nphase: 01-example\nplan: 01\n\n" + TASKS,
     },
 )
-def invalid_frontmatter(plan: Plan, project: Project) -> Iterator[Finding]:
+def invalid_frontmatter(plan: Plan, project: Project) -> Iterable[Finding]:
     """Frontmatter that is not YAML can hide the plan's delegation, dependencies and files."""
     return problems(plan, "invalid-frontmatter", "unclosed-frontmatter", title="Mend the YAML")

@@ -109,28 +109,30 @@ def missing_field(plan: Plan, project: Project) -> Iterator[Finding]:
     fails={"blank-verify": tasks(task(verify=" ")), "blank-done": tasks(task(done=""))},
 )
 def empty_field(plan: Plan, project: Project) -> Iterator[Finding]:
-    """A blank field says no more than a missing one, and is as severe."""
-    for each in plan.tasks:
-        for tag, body in () if each.is_checkpoint else each.fields.items():
-            if tag not in _PURPOSES or not _is_blank(body.value) or is_damaged(plan, each):
-                continue
-            if tag != "files" or not _changes_nothing(plan, each):
-                yield Finding(
-                    body.span,
-                    f"<{tag}> of task {each.number} is empty. {_PURPOSES[tag]}",
-                    severity=None if tag in _ESSENTIAL else "warning",
-                )
+    """A blank field says no more than a missing one, and is as severe.
+
+    `<files>` may be blank in a task that only checks or ships what the others wrote.
+    """
+    blanks = [
+        (each, tag, body)
+        for each in plan.tasks
+        for tag, body in each.fields.items()
+        if not body.value or (body.value[0] == "<" and _is_comment(body.value))
+    ]
+    files_are_owned = blanks and not unmatched(plan.files_modified, declared_files(plan))
+    for each, tag, body in blanks:
+        if each.is_checkpoint or tag not in _PURPOSES or is_damaged(plan, each):
+            continue
+        if not (tag == "files" and files_are_owned and re.search(_LOOKING, each.name)):
+            yield Finding(
+                body.span,
+                f"<{tag}> of task {each.number} is empty. {_PURPOSES[tag]}",
+                severity=None if tag in _ESSENTIAL else "warning",
+            )
 
 
-def _changes_nothing(plan: Plan, task: Task) -> bool:
-    """Whether the task is named like one that checks or ships, and others have all the files."""
-    if not re.search(_LOOKING, task.name):
-        return False
-    return len(plan.tasks) > 50 or not unmatched(plan.files_modified, declared_files(plan))
-
-
-def _is_blank(body: str) -> bool:
-    return not body or (body.startswith("<!--") and body.find("-->") == len(body) - 3)
+def _is_comment(body: str) -> bool:
+    return body.startswith("<!--") and body.find("-->") == len(body) - 3
 
 
 @rule(

@@ -101,12 +101,13 @@ def phase_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
     Summaries and commits then go to the wrong phase.
     """
     phase = scalar(plan, "phase")
-    if not phase or is_placeholder(phase.value):
+    if not phase:
+        return
+    own = plan_id(plan.path)
+    is_folder = plan.path.parts[-2:-1] == (phase.value,)
+    if is_folder and phase.value.partition("-")[0] == own.partition("-")[0]:
         return
     folder = plan.path.absolute().parent
-    own = plan_id(plan.path)
-    if phase.value == folder.name and phase.value.partition("-")[0] == own.partition("-")[0]:
-        return
     stated = _number(phase.value)
     by_folder = _number(folder.name) if folder.parent.name.endswith("phases") else None
     said, real = _words(phase.value), _words(folder.name)
