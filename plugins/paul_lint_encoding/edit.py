@@ -12,7 +12,11 @@ from paul_lint_encoding.words import WORD, words_in
 
 _FENCE = re.compile(r"\s*(?:> ?)*(`{3,}|~{3,})")
 _CODE_SPAN = re.compile(r"`[^`]*`")
-_ABOUT_DAMAGE = re.compile(r"(?i)mojibake|krzaki|krzaczk|garbled|double-encoded|mis-?decoded|fffd")
+# One damaged character, as code that looks for damage spells it.
+_LONE_LITERAL = re.compile(r"""["'/(\[](?:\ufffd|[ÂÃÄÅĂĹâï][^ -~]{1,2})["'/)\]]""")
+_ABOUT_DAMAGE = re.compile(
+    r"(?i)mojibake|krzaki|krzaczk|garbled|double-encoded|mis-?decoded|u\+?fffd"
+)
 
 
 class Fault(NamedTuple):
@@ -92,7 +96,8 @@ class Edit:
             # Outside Markdown, backticks around several words are a template string.
             return " " * len(span[0]) if self.markdown or " " not in span[0] else span[0]
 
-        return _CODE_SPAN.sub(blank, line.text) if "`" in line.text else line.text
+        text = _CODE_SPAN.sub(blank, line.text) if "`" in line.text else line.text
+        return _LONE_LITERAL.sub(blank, text)
 
 
 def _only_in(text: str, other: str, markdown: bool) -> Iterator[Line]:

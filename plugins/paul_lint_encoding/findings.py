@@ -33,11 +33,15 @@ def mojibake(plan: Plan, project: Project) -> Iterator[Finding]:
     if first := ungarbled.first:
         bom = "\ufeff" * (plan.raw[:3] == "\ufeff".encode())
         content = (bom + ungarbled.text.removeprefix("\ufeff")).encode()
+        meant = "a BOM" if first.original == "\ufeff" else f"'{first.original[:60]}'"
         message = (
-            f"'{first.found[:60]}' is mojibake for '{first.original[:60]}': the plan was read in "
+            f"'{first.found[:60]}' is mojibake for {meant}: the plan was read in "
             "a legacy code page and saved again. Restore its letters."
         )
-        yield Finding(_span(plan, first), message, Fix("Reverse the mojibake", content=content))
+        # Bytes that are not UTF-8 are missing from the text, and a fix would lose them.
+        is_whole = (bom + plan.text).encode() == plan.raw
+        fix = Fix("Reverse the mojibake", content=content) if is_whole else None
+        yield Finding(_span(plan, first), message, fix)
     yield from _first_of(ungarbled.faults, plan)
 
 
@@ -52,7 +56,7 @@ def _as_new_file(plan: Plan, project: Project) -> Edit:
 def _first_of(faults: Sequence[Fault], plan: Plan) -> Iterator[Finding]:
     """One slip of an editor damages many lines, and gets one finding."""
     for fault in faults[:1]:
-        others = f" So do {len(faults) - 1} more lines." if len(faults) > 2 else ""
+        others = f" So do at least {len(faults) - 1} more lines." if len(faults) > 2 else ""
         others = f" So does line {faults[1].line}." if len(faults) == 2 else others
         advice = "Retype the letters, or restore them from an earlier version."
         message = f"This line {fault.problem}{_quoting(fault)}.{others} {advice}"

@@ -67,7 +67,7 @@ class Guard:
     def _diagnose(
         self, change: Change, before: Entry | None, after: Entry, markdown: bool
     ) -> Diagnosis:
-        old, new = before and self.evaluation.read(before), self.evaluation.read(after)
+        old, new = self.evaluation.read(before) if before else None, self.evaluation.read(after)
         diagnosis = diagnose(old, new, self.policy, markdown)
         if diagnosis.clean:
             return diagnosis
@@ -108,7 +108,7 @@ def _rejection(change: Change, faults: tuple[Fault, ...]) -> Evidence:
         quote = "" if change.secret or not fault.quote else f": {fault.quote}"
         return f"{change.path}:{fault.line} {fault.problem}{quote}"
 
-    more = f" ({len(faults)} lines are damaged)" if len(faults) > 1 else ""
+    more = f" (at least {len(faults)} lines are damaged)" if len(faults) > 1 else ""
     advice = "Write the text again with its letters intact, in the encoding that the file had."
     if not change.before:
         advice = "Write the text again with its letters intact, in UTF-8."

@@ -1,10 +1,12 @@
 """Finds letters that became `?` or U+FFFD, lost their diacritics, or were dropped."""
 
 import re
+import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby, islice
 
 from paul_lint_encoding.edit import Edit, Fault, Line
 from paul_lint_encoding.words import WORD, is_plausible, is_well_formed, words_in
@@ -22,6 +24,7 @@ _NEIGHBOUR = re.compile(rf"{_PLAIN_WORD}\?*|\?+{_PLAIN_WORD}")
 _ONLY_MARKS = re.compile(r"(?<![^\s\"'])\?{2,}+(?:[,.:]? \?++)+")
 _WITHOUT_DECOMPOSITION = dict(zip("łŁøØđĐıħðÐ", "lLoOdDihdD", strict=True))
 _SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "œ": "oe", "å": "aa"}
+_MOST_FAULTS = 100
 _MOST_TRIES = 16
 """Bounds the work for each line, which keeps the whole linear."""
 
@@ -34,11 +37,11 @@ def _bare(char: str) -> str:
 
 
 def lost_letters(edit: Edit) -> list[Fault]:
-    """At most one fault for each line, in order."""
-    faults = {fault.line: fault for fault in _without_earlier_text(edit)}
-    faults |= {fault.line: fault for fault in _in_edited_lines(edit)}
-    faults |= {fault.line: fault for fault in _in_lines_otherwise_the_same(edit)}
-    return sorted(faults.values())
+    """The first faults, one for each line. A later search knows more about the same line."""
+    faults: dict[int, Fault] = {}
+    for search in (_without_earlier_text, _in_edited_lines, _in_lines_otherwise_the_same):
+        faults |= {fault.line: fault for fault in islice(search(edit), _MOST_FAULTS)}
+    return sorted(faults.values())[:_MOST_FAULTS]
 
 
 def _in_lines_otherwise_the_same(edit: Edit) -> Iterator[Fault]:
@@ -92,6 +95,8 @@ def _count_marks(word: str) -> int:
 
 def _degrades(old: str, new: str) -> bool:
     """Whether `new` is `old` with characters beyond ASCII marked as lost or made plain."""
+    if "?" in new and "\ufffd" not in new and len(new) < len(old):
+        return False
     new = _MARKS.sub("?", new)
     positions = {0}
     for char in old:
@@ -100,8 +105,8 @@ def _degrades(old: str, new: str) -> bool:
             if char == "?" or not char.isascii():
                 if at and new[at - 1] == "?":
                     reached.add(at)
-                is_sign = not char.isalnum() and not new[at : at + 1].isalnum()
-                if new.startswith("?", at) or (is_sign and at < len(new)):
+                stand_ins = "?" if char.isalnum() else string.punctuation
+                if at < len(new) and new[at] in stand_ins:
                     reached.add(at + 1)
             for spelling in (char, _bare(char), _SPELT_OUT.get(char, char)):
                 if new.startswith(spelling, at):
@@ -130,6 +135,9 @@ def _garbled(pairs: list[tuple[str, str]], line: Line, edit: Edit) -> Fault | No
 
 def _is_new_question_mark(replaced: list[tuple[str, str]], edit: Edit) -> bool:
     """Whether one sign gave way to a question mark on purpose: "…" or "✓" became "?"."""
+    if all(set(was) <= set(now) and not re.search(r"\w", was) for was, now in replaced):
+        # A rule drawn a little shorter still has all its signs.
+        return True
     (was, now), *others = replaced
     signs = [char for char in was if not char.isascii() and char not in now]
     if (
@@ -196,9 +204,9 @@ def _stripped_in_edited_lines(edit: Edit) -> Iterator[Fault]:
 
 def _without_earlier_text(edit: Edit) -> Iterator[Fault]:
     """Loss that shows by itself, as it must in a new file."""
-    marked = [line for line in edit.added if _count_marks(line.text)]
-    if not marked or edit.shows_damage:
+    if not _count_marks(edit.after) or edit.shows_damage:
         return
+    marked = [line for line in edit.added if _count_marks(line.text)]
     broken: dict[str, int] = {}
     for line in marked:
         text = edit.unquoted(line)
@@ -210,12 +218,11 @@ def _without_earlier_text(edit: Edit) -> Iterator[Fault]:
         broken.pop(older, None)
     # One "colou?r" is a pattern. Damage leaves more of them.
     if sum(len(_MARKS.findall(word)) + ("??" in word) for word in broken) > 2:
-        yield from (Fault(line, _REPLACED, word) for word, line in reversed(broken.items()))
+        for number, words in groupby(broken, key=broken.__getitem__):
+            yield Fault(number, _REPLACED, next(words))
 
 
 def _with_replacement(text: str, edit: Edit) -> str | None:
-    """The first new word with U+FFFD, other than that character alone as a literal."""
-    text = re.sub(r"([\"'/\[(])\ufffd[\"'/\])]", "", text)
     return next((w for w in WORD.findall(text) if "\ufffd" in w and w not in edit.known), None)
 
 

@@ -14,6 +14,8 @@ _COMMON = ("cp1252", "cp1250")
 _MISREAD_AS = (*_COMMON, "iso8859-2", "cp1251", "cp852", "cp850", "cp437", "mac-roman")
 _MOST_ROUNDS = 3
 _HALF_GARBLED = re.compile(r"â€|[a-z][ÃÄÅĂĹ][^A-Za-z]|[ÃÅĂĹ][\x80-\xbf‚„›™]")
+_TWO_IN_A_ROW = re.compile(r"[^\x00-\x7f]{2}")
+_IN_QUOTES = re.compile(r"""["']([^"']{1,80})["']""")
 _UNCERTAIN = "has mojibake that cannot be reversed with certainty"
 
 
@@ -46,7 +48,7 @@ def _reverse(word: str, codec: str) -> str | None:
 def _originals(word: str, edit: Edit) -> dict[str, str]:
     """What the word was, by each code page that it may have been misread in."""
     found = {}
-    for codec in _MISREAD_AS:
+    for codec in _MISREAD_AS if _TWO_IN_A_ROW.search(word) else ():
         if original := _reverse(word, codec):
             for _ in range(_MOST_ROUNDS - 1):
                 if original in edit.known or not (deeper := _reverse(original, codec)):
@@ -64,6 +66,8 @@ def _is_garbled_twice(word: str, deeper: str, codec: str) -> bool:
 
 def ungarble(edit: Edit) -> Ungarbled:
     """Reverse the new mojibake, provided that all of it can be reversed in just one way."""
+    if edit.after.isascii():
+        return Ungarbled(edit.after)
     lines = [line for line in edit.added if not line.text.isascii()]
     words = {word for line in lines for word in WORD.findall(line.text)} - edit.known
     originals = {word: found for word in words if (found := _originals(word, edit))}
@@ -71,7 +75,7 @@ def ungarble(edit: Edit) -> Ungarbled:
     if edit.shows_damage:
         prose.clear()
     elif originals:
-        prose -= {word for line in lines for word in _beside_original(line, originals)}
+        prose -= {word for line in lines for word in _on_show(line, originals, edit)}
     proof = Counter(
         codec
         for word, found in originals.items()
@@ -110,10 +114,14 @@ def _proves(word: str, original: str, codec: str) -> bool:
     return is_latin and not languages_of(word) and not (word.isalpha() and word.isupper())
 
 
-def _beside_original(line: Line, originals: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
-    """Garbled words that stand next to what they mean, as in a table of replacements."""
+def _on_show(line: Line, originals: Mapping[str, Mapping[str, str]], edit: Edit) -> Iterator[str]:
+    """Garbled words beside what they mean, or in quotes among new words that came out right."""
     words = set(WORD.findall(line.text))
-    return (word for word in words if not words.isdisjoint(originals.get(word, {}).values()))
+    yield from (word for word in words if not words.isdisjoint(originals.get(word, {}).values()))
+    if not words.isdisjoint(originals):
+        around = set(WORD.findall(_IN_QUOTES.sub(" ", line.text))) - edit.known
+        if any(word.isalpha() and word not in originals and is_plausible(word) for word in around):
+            yield from words - around
 
 
 def _choose(

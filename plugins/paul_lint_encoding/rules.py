@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 # Mojibake of Latin, Cyrillic and Greek letters, and of punctuation, holds one of these.
 _SIGNS_OF_MOJIBAKE = "ÃÂÄÅĂĹâđðÐÑÎРÇ┼¿³¹"
-_QUESTION_MARK_IN_WORD = r"\?(?:(?<=[^\W\d_]\?)\?*+[^\W\d_]++(?!=)|\?\?\?\?)"
+_SIGN_IN_PLACE = rf"[{_SIGNS_OF_MOJIBAKE}][^ -~\s]|[ÃÄÅĂĹ][?\xa0]|[¿³¹][a-z]"
+_QUESTION_MARK_IN_WORD = r"\?(?:(?<=[^\W\d_]\?)\?*+[^\W\d_]\w*+(?![=&])|\?\?\?\?)"
 _POLISH = "Zażółć gęślą jaźń.\n"
 
 
@@ -37,7 +38,10 @@ def byte_order_mark(plan: Plan, project: Project) -> Iterator[Finding]:
     "error",
     blocking=True,
     passes={"utf-8": _POLISH},
-    fails={"windows-1250": _POLISH.encode("cp1250"), "utf-16": _POLISH.encode("utf-16")},
+    fails={
+        "windows-1250": b"Za\xbf\xf3\xb3\xe6 g\xea\x9cl\xb9 ja\x9f\xf1.\n",
+        "utf-16": _POLISH.encode("utf-16"),
+    },
 )
 def not_utf_8(plan: Plan, project: Project) -> Iterable[Finding]:
     """Agents read a plan as UTF-8. In another encoding its letters, or all of it, are noise."""
@@ -54,12 +58,14 @@ def not_utf_8(plan: Plan, project: Project) -> Iterable[Finding]:
         "other-languages": "Ship to São Paulo and Ålesund; check the Größe.\n",
         "quoted-as-code": "The importer shows `zaÅ¼Ã³Å‚Ä‡`.\n",
     },
-    fails={"read-as-windows-1252": _POLISH.encode().decode("cp1252")},
+    fails={"read-as-windows-1252": "ZaÅ¼Ã³Å‚Ä‡ gÄ™Å›lÄ… jaÅºÅ„.\n"},
 )
 def mojibake(plan: Plan, project: Project) -> Iterable[Finding]:
     """UTF-8 that was read in a legacy code page and saved again gets copied into the code."""
     text = plan.text
     if text.isascii() or not any(map(text.__contains__, _SIGNS_OF_MOJIBAKE)):
+        return ()
+    if not re.search(_SIGN_IN_PLACE, text):
         return ()
     from paul_lint_encoding import findings
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from paul_lint_encoding.languages import LANGUAGES
 
@@ -79,6 +79,7 @@ def languages_of(word: str) -> set[str]:
     }
 
 
+@lru_cache(maxsize=4096)
 def is_plausible(word: str) -> bool:
     """Whether it is well formed and a known language could spell it."""
     return is_well_formed(word) and bool(languages_of(word))

@@ -13,7 +13,7 @@ from paul_lint_state.markup import cell, code, inline
 SIGNATURE = "Written by paul-lint for /paul:unify."
 _MOST_FILES = 30
 _MOST_NOTES = 8
-_VERDICT = re.compile(r"Judge: (pass|gap|drift|unverified)\b")
+_DEFECT = re.compile(r'"verdict"\s*:\s*"(gap|drift)"', re.IGNORECASE)
 _NOT_PROSE = re.compile(r"\s*(?:```|~~~|diff --git|@@|[$>] )|[+-]\S| {4}|\t|\W*status\W*:", re.I)
 
 
@@ -76,8 +76,10 @@ def _score(task: TaskState) -> str:
 
 
 def _verdict(attempt: Attempt) -> str | None:
-    said = (_VERDICT.match(item.message) for item in attempt.evidence if item.check == "judge")
-    return next((match[1].upper() for match in said if match), None)
+    if any((item.check, item.verdict) == ("judge", "pass") for item in attempt.evidence):
+        return "PASS"
+    defect = _DEFECT.search(attempt.reviews[-1].outcome.summary) if attempt.reviews else None
+    return defect[1].upper() if defect else None
 
 
 def _notes(task: TaskState, state: RunState, applied: Applied) -> Iterator[str]:

@@ -24,6 +24,8 @@ class Updated(NamedTuple):
 
 def update_state(data: bytes, applied: Applied) -> Updated:
     document = Document.read(data)
+    if "\r" in document.text and "\n" not in document.text:
+        raise UnknownShape("its lines end in CR alone")
     outline = Outline(document.text)
     lines, end = outline.lines, document.line_end
     status, activity = (_field(outline, label) for label in _LABELS.values())

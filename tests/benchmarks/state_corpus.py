@@ -28,7 +28,8 @@ PLAN = ".paul/phases/99-example/99-01-PLAN.md"
 INTENDED = {
     "STATE.md": (
         r"Status:|Last activity:|\s+\S(\s+\S){2,3}\s+\[",
-        r"Status: APPLY|Last activity: .*99-01-APPLY.md|\s+✓.*✓\s+○\s+\[APPLY|.*SQLite \(sqlite\)",
+        r"Status: APPLY|Last activity: .*99-01-APPLY.md|\s+✓.*✓\s+○\s+\[APPLY|.*SQLite \(sqlite\)"
+        r"|$|### Decisions$|\| Decision \||\|-",
     ),
     "paul.toml": (r"(position|last_activity|plan|plan_path) =",) * 2,
     "paul.json": (r'\s*"(position|updated_at|plan)":',) * 2,

@@ -84,7 +84,8 @@ def test_the_log_tells_unify_what_happened(tmp_path):
         "| 2 | Make b.txt | SKIPPED | — | claude | 4 | — |",
         "- Files: `a.txt` (created), `extra.txt` (created)",
         "DONE_WITH_CONCERNS: Concern: \\<b>slow\\</b> | big",
-        "- Failure: attempt 1: Judge: gap: No greeting.",
+        "- Failure: attempt 1: ",
+        "No greeting.",
         "- Deviation: the person skipped it.",
         "- Answer: It is too dark\n- Answer: approved",
         "- Deviation: not in the plan; added to mend what task 3 found.",
@@ -97,6 +98,14 @@ def test_without_a_judge_the_score_is_not_a_pass(tmp_path):
     project = make(tmp_path)
     project.apply("--judge", "off")
     assert "| DONE | checks passed, not judged |" in project.read(LOG)
+
+
+def test_work_accepted_against_the_judge_keeps_its_score(tmp_path):
+    project = make(tmp_path)
+    project.agents.review(1, verdict("drift"))
+    assert project.apply().exit_code == 3
+    project.answer("accept")
+    assert "| DONE | DRIFT, accepted by the person |" in project.read(LOG)
 
 
 def test_unknown_shapes_are_left_alone_with_a_message(tmp_path):
