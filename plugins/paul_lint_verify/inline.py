@@ -135,7 +135,12 @@ def _last_name(node: ast.AST) -> str:
 
 def _harm_of_name(name: str) -> Effect | None:
     parts = name_parts(name)
-    if name in _HARMLESS_CALLS or parts[:1] in (["is"], ["has"], ["get"], ["parse"]):
+    is_exception = name.endswith(("Error", "Exception", "SystemExit"))
+    if (
+        is_exception
+        or name in _HARMLESS_CALLS
+        or parts[:1] in (["is"], ["has"], ["get"], ["parse"])
+    ):
         return None
     if _ACTING_WORDS.intersection(parts) or (
         parts[-1:] == ["file"] and parts[0] in ("append", "copy")

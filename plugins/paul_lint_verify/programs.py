@@ -22,7 +22,8 @@ EFFECTS = by_phrase(
             cargo:test,t,build,b,check,c,clippy,fmt,doc,audit cargo:nextest:run cargo:deny:check
             rustfmt go:test,build,vet go:mod:verify golangci-lint:run staticcheck
             dotnet:build,test,format swift:build,test swiftlint dart:test,analyze,format
-            flutter:test,analyze,build zig:test mix:test,compile,credo,dialyzer,format
+            xcodebuild:test,build flutter:test,analyze,build zig:test
+            mix:test,compile,credo,dialyzer,format
             rspec rubocop rails:test phpunit pest phpstan psalm phpcs artisan:test
             composer:validate cabal:test,build stack:test,build bazel:test,build
             ctest meson:test,compile clang-format clang-tidy cppcheck pluginval idf.py:build

@@ -38,6 +38,7 @@ _SEPARATOR = re.compile(
     r"[—–→⇒✓✔✅]|-++>|=>|<!--|\((?!\))|\+ |- (?=\w+ [A-Za-z])|AC-\d|\d+/\d+(?![\w/.])|\[\d+ "
 )
 _NEXT_WORD = re.compile(r"(?:--? )?([^\W\d_]++)(?:('[ts]\b)|[,.:;!)]*+(?!\S))")
+_AFTER_ARTICLE = re.compile(r" [a-z]{2}")
 _CLAUSE_END = re.compile(r"[\w'\"\]/][,.:]")
 _SHELL_GOES_ON = re.compile(r"\w++ (?:&&|\||2>)")
 _SCRIPT = re.compile(r"\.{1,2}/\S+|(?:[\w.~-]*+/)+?(?:bin|Scripts)/[\w.-]+|[\w/.-]+\.sh")
@@ -57,6 +58,8 @@ def prose_begins(before: Sequence[Word], text: str, at: int) -> bool:
         return True
     word = _NEXT_WORD.match(text, at)
     if not word or _SHELL_GOES_ON.match(text, at):
+        return False
+    if word[1] == "a" and not _AFTER_ARTICLE.match(text, word.end()):
         return False
     after_flag = last.text.startswith("-") and "=" not in last.text
     if name in _TAKES_NO_PLAIN_WORD and not after_flag and word[1] not in _USUAL_OPERANDS:

@@ -55,6 +55,9 @@ curl -fsS http://localhost:8000/health
 python -c "import json, os, sys; sys.exit(not json.load(open('a.json')) or os.path.exists('b'))"
 python -c "from app import greet; assert greet('a').replace('a', 'b')"
 python -c "import sys; sys.path.insert(0, 'src'); import app"
+python -c "raise SystemExit(1)"
+cmp a b
+git diff --quiet HEAD -- a
 node -e "const p = require('./package.json'); if (!p.name) process.exit(1)"
 """.strip().splitlines()
 
