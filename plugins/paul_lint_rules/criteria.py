@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Span, rule
 from paul_lint_rules.damage import is_cut_off, may_hide_text
+from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.samples import CHECKPOINT, section, task, tasks
 from paul_lint_rules.wording import line_of, quote, quote_all
 
@@ -100,7 +101,9 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     workers = [each for each in plan.tasks if not each.is_checkpoint]
     if not left or not workers or is_cut_off(plan):
         return
-    if not all(each.text("done") and "ACs" not in each.text("done") for each in workers):
+    # An unwritten <done> is the slip to report, and a bare "ACs" means all of them.
+    dones = [each.text("done") for each in workers]
+    if any(not done or is_placeholder(done) or "ACs" in done for done in dones):
         return
     bodies = (body.value for each in plan.tasks for body in each.fields.values())
     mentioned = set(re.findall(r"AC-[\w.]*\w", "\n".join([*bodies, plan.section("verification")])))

@@ -28,6 +28,13 @@ def may_hide_text(plan: Plan) -> bool:
     return any(problem.kind in _MAY_HIDE_TEXT for problem in plan.problems)
 
 
+def has_conflicted_frontmatter(plan: Plan) -> bool:
+    return any(
+        problem.kind == "conflict-marker" and problem.span.start < plan.frontmatter_span.end
+        for problem in plan.problems
+    )
+
+
 def is_damaged(plan: Plan, task: Task) -> bool:
     """Whether a slip in the task's own tags explains what it lacks."""
     if not plan.problems:

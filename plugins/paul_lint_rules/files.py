@@ -17,7 +17,7 @@ from paul_lint import (
     rule,
     summary_of,
 )
-from paul_lint_rules.damage import may_hide_text
+from paul_lint_rules.damage import has_conflicted_frontmatter, may_hide_text
 from paul_lint_rules.disk import Disk, is_outside
 from paul_lint_rules.matching import MAX_COMPARED, declared_files, typo_of, unmatched
 from paul_lint_rules.placeholders import is_placeholder
@@ -50,7 +50,8 @@ def unlisted_file(plan: Plan, project: Project) -> Iterator[Finding]:
     if not entry or entry.value is None or plan.frontmatter_state != "valid":
         return
     declared = declared_files(plan)
-    if not (lacking := unmatched(declared, plan.files_modified)):
+    lacking = unmatched(declared, plan.files_modified)
+    if not lacking or has_conflicted_frontmatter(plan):
         return
     unlisted = {ref.path: ref for ref in reversed(lacking)}
     spare = unmatched(plan.files_modified, declared)

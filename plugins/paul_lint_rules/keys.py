@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Fix, Span, Text, rule
+from paul_lint_rules.damage import has_conflicted_frontmatter
 from paul_lint_rules.samples import TASKS, front
 from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import line_of, quote, rewording, source, whole_lines
@@ -80,7 +81,7 @@ def duplicate_key(plan: Plan, project: Project) -> Iterator[Finding]:
 
     It is only a warning when they agree, or when the key is one of your own.
     """
-    if _is_conflicted(plan):
+    if has_conflicted_frontmatter(plan):
         return
     seen: dict[str, Field] = {}
     for entry in plan.frontmatter:
@@ -99,10 +100,6 @@ def duplicate_key(plan: Plan, project: Project) -> Iterator[Finding]:
             removal if same else None,
             "warning" if harmless else None,
         )
-
-
-def _is_conflicted(plan: Plan) -> bool:
-    return plan.frontmatter_state == "broken" and "\n=======" in source(plan, plan.frontmatter_span)
 
 
 @rule(
@@ -146,7 +143,8 @@ def missing_key(plan: Plan, project: Project) -> Iterator[Finding]:
     key has lost one.
     """
     # A plan with no tasks has its one finding, unless it set out to follow the format.
-    if plan.frontmatter_state == "broken" or not (plan.tasks or plan.field("depends_on")):
+    follows_format = plan.tasks or plan.field("phase") or plan.field("plan")
+    if plan.frontmatter_state == "broken" or not follows_format:
         return
     if plan.frontmatter_state == "absent":
         message = (
@@ -169,7 +167,7 @@ def missing_key(plan: Plan, project: Project) -> Iterator[Finding]:
 
 
 def _place_of(plan: Plan, key: str) -> Text:
-    """The key that would come after `key`, or else the last one."""
-    later = filter(None, map(plan.field, _REQUIRED[_REQUIRED.index(key) :]))
-    entry = next(later, plan.frontmatter[-1] if plan.frontmatter else None)
+    """The key that would come before `key`, or else the first one."""
+    earlier = filter(None, map(plan.field, reversed(_REQUIRED[: _REQUIRED.index(key)])))
+    entry = next(earlier, plan.frontmatter[0] if plan.frontmatter else None)
     return entry.key if entry else Text(key)
