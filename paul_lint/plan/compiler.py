@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from pprint import pformat
+from typing import Any
 
 from lark import Lark
 from lark.parsers.lalr_analysis import Shift
 
 from paul_lint.plan.parser import FOLDER, GRAMMARS, Tables, checksum
 
-_HEADER = '''"""Generated from the .lark files by `python -m paul_lint.plan.compiler`. Do not edit."""
+_HEADER = '''"""Generated from the .lark files by `python -m paul_lint.plan.compiler`."""
 
 # ruff: noqa
 # fmt: off
@@ -52,11 +52,14 @@ def compile_grammar(name: str) -> Tables:
 def render() -> str:
     """The source of `paul_lint_grammars.tables`."""
     tables = {name: compile_grammar(name) for name in GRAMMARS}
-    listing = pformat(tables, width=100, compact=True, sort_dicts=False)
-    return f"{_HEADER}\nCHECKSUM = {checksum()}\n\nTABLES = {listing}\n"
+    lines = [_HEADER, f"CHECKSUM = {checksum()}", "", "TABLES = {"]
+    for name, (states, rules, patterns) in tables.items():
+        lines += [f"{name!r}: ([", *(f"    {row}," for row in states), f"], {rules}, {{"]
+        lines += [*(f"    {key!r}: {value!r}," for key, value in patterns.items()), "}),"]
+    return "\n".join([*lines, "}", ""])
 
 
-def _number(item: object, seen: list) -> int:  # type: ignore[type-arg]
+def _number(item: object, seen: list[Any]) -> int:
     if item not in seen:
         seen.append(item)
     return seen.index(item)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import islice
 
-from paul_lint.plan.tags import Tag, is_near_miss, vocabulary
+from paul_lint.plan.tags import TOP, Tag, is_near_miss, vocabulary
 
 
 class Lookahead:
@@ -79,11 +79,15 @@ class Lookahead:
             elif name in vocabulary().children:
                 if self.starts_with_child(tag, name):
                     return name
-            elif real is None or (parent.partner and real.index > parent.partner.index):
-                return name
-            elif name == "context" and not parent.name and self.closing("task", real):
+            elif real is None or self._is_elsewhere(real, parent):
                 return name
         return None
+
+    def _is_elsewhere(self, tag: Tag, parent: Tag) -> bool:
+        """Whether a later tag is no child of `parent`."""
+        if parent.name == TOP:
+            return self.closing("task", tag) is not None
+        return parent.partner is not None and tag.index > parent.partner.index
 
     def glued_to_text(self, tag: Tag, names: Collection[str]) -> Tag | None:
         """The closing tag of `<nameAdd a page</name>`."""

@@ -72,7 +72,7 @@ ProblemKind = Literal[
     "unclosed-tag",  # an element, or a comment, that never closes
     "stray-tag",  # a closing tag that closes nothing, or whose opening tag is missing
     "misplaced-tag",  # a plan tag outside the element that it belongs in
-    "misspelt-tag",  # a near miss of a plan tag, read as that tag
+    "misspelt-tag",  # a near miss of a plan tag, or another tag in its place
     "malformed-tag",  # a plan tag with no `>` or with broken attributes
     "conflict-marker",  # a merge conflict outside quoted code; one for each conflict
     "tool-tag",  # a leftover such as `</invoke>` outside quoted code

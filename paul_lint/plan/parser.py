@@ -11,7 +11,7 @@ import re
 import zlib
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import paul_lint_grammars
 
@@ -121,7 +121,7 @@ def _tables() -> dict[str, Tables]:
     from paul_lint_grammars import tables
 
     if checksum() == tables.CHECKSUM:
-        return cast("dict[str, Tables]", tables.TABLES)
+        return tables.TABLES
     from paul_lint.plan.compiler import compile_grammar
 
     return {name: compile_grammar(name) for name in GRAMMARS}

@@ -81,9 +81,9 @@ class _Recovery:
     def _mends_unpaired(self, tag: Tag) -> bool:
         parent = self._open[-1].tag
         is_bare = tag.end - tag.start == len(tag.name) + 2
-        if is_bare and (tag.name, parent.name) == ("task", TOP) and self._opens_tasks(tag):
-            self._slips.misspelt(tag, "tasks")
-            tag.name = "tasks"
+        if is_bare and self._lacks_plural(tag):
+            self._slips.misspelt(tag, f"{tag.name}s")
+            tag.name += "s"
             self._enter(tag)
         elif self._ahead.is_doubled(tag) and not (is_bare and tag.name == parent.name):
             self._slips.stray(tag)
@@ -96,13 +96,18 @@ class _Recovery:
             return False
         return True
 
-    def _opens_tasks(self, tag: Tag) -> bool:
-        return self._ahead.is_doubled(tag) and self._ahead.closing("tasks", tag) is not None
+    def _lacks_plural(self, tag: Tag) -> bool:
+        """Whether `<task>` stands for `<tasks>`, or `<option>` for `<options>`."""
+        plural = f"{tag.name}s"
+        if plural not in self._open[-1].takes or not self._ahead.closing(plural, tag):
+            return False
+        return self._ahead.starts_with_child(tag, plural)
 
     def _unknown(self, tag: Tag) -> None:
         parent = self._open[-1]
-        repeatable = parent.takes & self._children.keys()
-        names = parent.takes if tag.name in parent.seen else parent.takes - parent.seen | repeatable
+        # A field that is there already is not meant again, unless it was misspelt the same way.
+        taken = () if tag.name in parent.seen else parent.seen - self._children.keys()
+        names = parent.takes.difference(taken)
         if self._text[tag.end - 1] != ">" and (glued := self._ahead.glued_to_text(tag, names)):
             tag.name, tag.end = glued.name, tag.start + len(glued.name) + 1
             tag.partner = glued
@@ -118,6 +123,8 @@ class _Recovery:
             tag.name = (tag.partner or tag).name = name
             self._enter(tag)
         else:
+            if parent.tag.name == "tasks" and tag.name.startswith("checkpoint"):
+                self._slips.not_a_task(tag)
             self._extra(tag)
 
     def _extra(self, tag: Tag) -> None:

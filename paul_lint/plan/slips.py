@@ -66,6 +66,10 @@ class Slips:
         message = f"{tag} is not the tag that belongs here. Write {meant}."
         self._add("misspelt-tag", message, tag.span, (Span(start, end), mended))
 
+    def not_a_task(self, tag: Tag) -> None:
+        message = f'A run does not stop at {tag}. Write <task type="checkpoint:human-verify">.'
+        self._add("misspelt-tag", message, tag.span)
+
     def wrong_slash(self, tag: Tag) -> None:
         meant, verb = (f"<{tag.name}>", "open") if tag.closes else (f"</{tag.name}>", "close")
         message = f"{tag} is meant to {verb} the element. Write {meant}."

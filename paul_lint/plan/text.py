@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from paul_lint.plan.model import Span, Text
 
@@ -25,7 +24,7 @@ def piece(text: str, start: int, end: int) -> Text:
     _, on_own_line, indent = written[: first - start].rpartition("\n")
     if indent or not on_own_line:
         indents = set(re.findall(r"\n([ \t]*+)[^\n]", value))
-        if margin := commonprefix([*indents, indent] if on_own_line else [*indents]):
+        if margin := min(indents | {indent} if on_own_line else indents, default=""):
             value = value.replace("\n" + margin, "\n")
     return Text(value, span)
 
@@ -46,7 +45,8 @@ def joined(pieces: Sequence[Text]) -> Text:
 
 def blanked(text: str, spans: Sequence[Span]) -> str:
     """`text` with spaces in place of `spans`, so that every offset still holds."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in spans:
         parts += text[position:start], " " * (end - start)
         position = end

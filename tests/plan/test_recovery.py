@@ -13,7 +13,7 @@ from support.sample_plan import FRAGMENTS, PLAN, check_places, damage, meaning
 TAGS = list(re.finditer(r"</?([a-z_-]+)(?: [^>\n]*)?>", PLAN))
 SLIPS = {
     "deleted": lambda tag, name: "",
-    "misspelt": lambda tag, name: tag.replace(name, name[0] + name[2] + name[1] + name[3:], 1),
+    "misspelt": lambda tag, name: tag.replace(name, name[1] + name[0] + name[2:], 1),
     "shortened": lambda tag, name: tag.replace(name, name[:-1], 1),
     "wrong slash": lambda tag, name: f"<{name}>" if "/" in tag else f"</{name}>",
     "no end": lambda tag, name: tag[:-1],
@@ -97,6 +97,11 @@ def test_a_missing_quotation_mark(tag):
     text = PLAN.replace('<task type="auto">', tag, 1)
     assert kinds(text) == ["malformed-tag"]
     assert parse_plan(text).tasks[0].type == "auto"
+
+
+def test_a_checkpoint_that_is_not_a_task_is_not_passed_over_in_silence():
+    text = PLAN.replace("</tasks>", "<checkpoint>Look at it</checkpoint>\n</tasks>")
+    assert kinds(text) == ["misspelt-tag"]
 
 
 def test_tool_tags_are_one_problem_and_are_removed_together():

@@ -125,35 +125,18 @@ Write the summary.
 </output>
 """
 
+_FRAGMENTS = r"""
+<task>¦<task type="auto">¦</task>¦<tasks>¦</tasks>¦<action>¦</action>¦<files>¦</files>¦<name>
+</name>¦<done>¦<options>¦<option>¦</option>¦<feature>¦</feature>¦<verify/>¦<boundaries>¦<acton>
+</boundaries>¦<context>¦</context>¦<notes>¦</notes>¦</taks>¦<task¦</¦<¦>¦/¦</invoke>¦<!--¦-->
+```¦```py¦````¦~~~¦`¦**¦"¦'¦\¦(¦)¦[¦]¦{¦}¦](¦---¦...¦: ¦- ¦#¦## ¦&a ¦*a¦!!x ¦? ¦, ¦;¦ and ¦ / ¦|
+—¦@¦.¦..¦~¦{a,b}¦{1..9999}¦a/b.py¦## DO NOT CHANGE¦DO NOT CHANGE:¦## SCOPE LIMITS¦## Boundaries
+## Context¦except¦AC-1¦AC-S2¦AC-1.2b¦ through ¦all ACs¦delegation: ¦files_modified: ¦<<<<<<< x
+"""
 FRAGMENTS = (
-    *'<task>|<task type="auto">|</task>|<tasks>|</tasks>|<action>|</action>|<files>|</files>'.split(
-        "|"
-    ),
-    *"<name>|</name>|<done>|<options>|<option>|</option>|<feature>|</feature>|<verify/>".split("|"),
-    *"<boundaries>|</boundaries>|<context>|</context>|<notes>|</notes>|<acton>|</taks>".split("|"),
-    *"<task|</|<|>|/|</invoke>|<!--|-->|```|```py|````|~~~|`|**|\"|'|\\|(|)|[|]|{|}|](".split("|"),
-    *"---|...|: |- |#|## |&a |*a|!!x |? |, |;| and | / |—|@|.|..|~|{a,b}|{1..9999}|a/b.py".split(
-        "|"
-    ),
-    *"## DO NOT CHANGE|DO NOT CHANGE:|## SCOPE LIMITS|## Boundaries|## Context|except".split("|"),
-    *"AC-1|AC-S2|AC-1.2b| through |all ACs|delegation: |files_modified: |<<<<<<< x".split("|"),
-    *(
-        "\n",
-        "\n",
-        "\n\n",
-        "\r\n",
-        "\r",
-        " ",
-        "  ",
-        "\t",
-        "|",
-        "\0",
-        "\x85",
-        "\ufeff",
-        "İ",
-        "²",
-        "😀",
-    ),
+    *_FRAGMENTS.strip().replace("\n", "¦").split("¦"),
+    *"\n\n\r \t\0\x85\ufeffİ²😀",
+    *("\n\n", "\r\n", "  "),
 )
 
 
