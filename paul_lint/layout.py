@@ -76,10 +76,10 @@ def resolve_dependency(project: Project | Path, plan_path: Path, reference: str)
     if not key:
         return []
     if number[:1].isdigit():
-        for folder in _likely_folders(root, here, phase):
-            if found := _plans_with(folder, key):
-                return found
-        return []
+        # A fix that has a number of its own is referred to by that number alone.
+        keys = [key] if own == f"{key}-fix" else [key, f"{key}-fix"]
+        places = _likely_folders(root, here, phase)
+        return next(filter(None, (_plans_with(place, k) for place in places for k in keys)), [])
     own_phase = own.partition("-")[0]
     sibling = f"{own_phase}-{phase}"
     means_phase = number or steps[-1].lower().startswith("phase")

@@ -86,6 +86,7 @@ def duplicate_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     passes={
         "range": _criteria(1, 2, 3) + _citing("AC-1 through AC-3 hold"),
         "all-of-them": _criteria(1, 2) + _citing("All ACs hold"),
+        "part-of-a-cited-one": _criteria(1, 2).replace("AC-2", "AC-1b") + _citing("AC-1 holds"),
         "checked-by-a-person": _criteria(1, 2)
         + tasks(task(done="AC-1 holds"), CHECKPOINT.replace("sign in.", "sign in (AC-2).")),
     },
@@ -110,8 +111,14 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     asked = _words(
         " ".join(b.value for t in plan.tasks if t.is_checkpoint for b in t.fields.values())
     )
-    left = [c for c in left if c.id not in mentioned and not _is_asked(c, asked)]
-    if len(left) == len(plan.criteria) > 1:
+    left = [
+        criterion
+        for criterion in left
+        if criterion.id not in mentioned
+        and criterion.id.rstrip("abcdefgh").partition(".")[0] not in cited
+        and not _is_asked(criterion, asked)
+    ]
+    if len(left) > 1 and not cited:
         message = f"No task cites any criterion ({quote_all(c.id for c in left)})."
         yield Finding(_heading(plan, left[0]), f"{message} Name each in a task's <done>.")
         return

@@ -124,6 +124,7 @@ def test_a_new_summary_is_seen_at_once(phases, is_old):
         ("03-search", ["03-01"]),
         ("00-01", ["00-01"]),
         ("01-03", []),
+        ("03-05", ["03-05-FIX"]),
         ("03-04", []),
         ("09", []),
         ("", []),
@@ -135,6 +136,7 @@ def test_dependencies(phases, tmp_path, reference, meant):
         *("01-base/01-01-PLAN.md", "01-base/01-02-PLAN.md", "01.5-patch/01.5-01-PLAN.md"),
         *(f"03-search/03-0{number}-PLAN.md" for number in (1, 2, 3)),
         "03-search/03-04-PLAN_superseded.md",
+        "03-search/03-05-FIX.md",
         "../milestones/v1/00-start/00-01-PLAN.md",
     )
     found = resolve_dependency(tmp_path, folder / "03-search/03-02-PLAN.md", reference)
