@@ -92,6 +92,7 @@ if TYPE_CHECKING:
     from paul_lint.run.state import Stop as Stop
     from paul_lint.run.state import TaskState as TaskState
     from paul_lint.run.usage import describe_usage as describe_usage
+    from paul_lint.terminal import last_lines as last_lines
     from paul_lint.terminal import list_paths as list_paths
     from paul_lint.terminal import one_line as one_line
     from paul_lint.terminal import printable as printable
@@ -129,7 +130,7 @@ _NAMES_BY_MODULE = {
     "run.stages": "Assignment Brief Checklist Evidence INLINE Job Options PERSON Routing RunCommand Slot Verdict",
     "run.state": "AgentRun Attempt RunState Stop TaskState",
     "run.usage": "describe_usage",
-    "terminal": "list_paths one_line printable",
+    "terminal": "last_lines list_paths one_line printable",
     "workspace.change": "Change Entry",
 }
 _HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -26,3 +26,10 @@ def list_paths(paths: Iterable[str], most: int = 6) -> str:
     listed = list(paths)
     more = f" and {len(listed) - most} more" if len(listed) > most else ""
     return ", ".join(path.replace("\n", "\\n") for path in listed[:most]) + more
+
+
+def last_lines(output: str, limit: int) -> str:
+    """The end of `output`, in whole lines or words: half of a secret would not be masked."""
+    if len(output) <= limit:
+        return output
+    return output[-limit:].partition("\n")[2] or output[-limit:].partition(" ")[2]

@@ -1,7 +1,7 @@
 """Keeps `@path` from attaching a file.
 
-An agent's CLI may send the model any file or folder that is named after white space and an `@`, also
-inside a code fence, and `.env` like any other. After a backslash the `@` is plain text.
+An agent's CLI may send the model any file or folder that is named after white space and an `@`,
+also inside a code fence, and `.env` like any other. After a backslash the `@` is plain text.
 """
 
 from __future__ import annotations

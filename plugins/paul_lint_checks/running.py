@@ -8,7 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from paul_lint import Command, Completed, Evaluation, Evidence, covers, one_line, printable
+from paul_lint import (
+    Command,
+    Completed,
+    Evaluation,
+    Evidence,
+    covers,
+    last_lines,
+    one_line,
+    printable,
+)
 
 CHECK = "checks"
 DEFAULT_TIMEOUT = 600
@@ -87,17 +96,10 @@ def _evidence(check: ConfiguredCheck, completed: Completed) -> Evidence:
         return Evidence(CHECK, "unverified", f"{subject} was not run: {one_line(completed.stderr)}")
     if completed.exit_code == 0:
         return Evidence(CHECK, "pass", f"{subject} exited with 0")
-    output = "\n".join(filter(None, map(_tail, (completed.stdout, completed.stderr))))
+    ends = (last_lines(text.strip(), OUTPUT_CHARS) for text in (completed.stdout, completed.stderr))
+    output = printable("\n".join(filter(None, ends)))
     if completed.exit_code is None:
         return Evidence(
             CHECK, "reject", f"{subject} did not end within {check.timeout:g} s", output
         )
     return Evidence(CHECK, "reject", f"{subject} exited with {completed.exit_code}", output)
-
-
-def _tail(output: str) -> str:
-    """Whole lines or words only: half of a secret would not be masked."""
-    end = output.strip()[-OUTPUT_CHARS:]
-    if len(end) == OUTPUT_CHARS:
-        end = end.partition("\n")[2] or end.partition(" ")[2]
-    return printable(end)

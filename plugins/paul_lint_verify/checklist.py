@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from paul_lint import Evidence, Project, RunCommand, Task, find_bash, one_line
+from paul_lint import Evidence, Project, RunCommand, Task, find_bash, last_lines, one_line
 from paul_lint_verify import wording
 from paul_lint_verify.checks import Check, Entry, Refusal, entries_of
 from paul_lint_verify.effects import Effect
@@ -14,7 +14,7 @@ from paul_lint_verify.obstacles import Obstacles
 from paul_lint_verify.packages import package_scripts
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.scanner import MAX_BLOCK, read_items
-from paul_lint_verify.session import Result, last_lines, run_checks
+from paul_lint_verify.session import Result, run_checks
 from paul_lint_verify.statuses import Doubts
 
 CHECK = "verify"

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from paul_lint import Command, Completed, RunCommand, printable
+from paul_lint import Command, Completed, RunCommand, last_lines, printable
 from paul_lint_verify.checks import Check
 from paul_lint_verify.statuses import is_watched
 from paul_lint_verify.syntax import simples_in
@@ -83,13 +83,6 @@ def run_checks(
         timely = sum(end < began + timeout for end in listener.ends[: len(results) - 1])
         results = [*results[:timely], replace(results[timely], status=None)]
     return results, completed
-
-
-def last_lines(output: str, limit: int) -> str:
-    """The end of `output`, in whole lines or words: half of a secret would not be masked."""
-    if len(output) <= limit:
-        return output
-    return output[-limit:].partition("\n")[2] or output[-limit:].partition(" ")[2]
 
 
 def _lines_for(check: Check) -> str:
