@@ -7,7 +7,7 @@ from paul_lint.plugins import Plugins
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="plans, case files or folders (.paul/)")
+    add("paths", nargs="*", metavar="PATH", help="plans, case files or folders (the project)")
     add("--no-verify", action="store_true", help="do not run finished plans' verify commands")
     add("--no-cases", action="store_true", help="do not run YAML cases")
     add("-k", dest="keyword", metavar="EXPRESSION", help="only the tests whose names match")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import io
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from paul_lint.cli.main import main
 from paul_lint.plugins import Plugins
@@ -18,11 +19,32 @@ from paul_lint.run.records import Record, open_record
 from paul_lint.run.state import RunState
 from paul_lint.testing.scripted import ScriptedAgents, write_files
 
+if TYPE_CHECKING:
+    import pytest
+
 PLAN = ".paul/phases/01-example/01-01-PLAN.md"
+"""Where a scratch project keeps its plan."""
+
+
+def isolate(folder: Path, patch: pytest.MonkeyPatch) -> Path:
+    """Move HOME and the state folder into `folder`, away from git's settings. Return HOME."""
+    home = folder / "home"
+    home.mkdir()
+    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_"))]:
+        patch.delenv(name)
+    patch.setenv("HOME", str(home))
+    patch.setenv("USERPROFILE", str(home))
+    patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    patch.setenv("PAUL_LINT_STATE_DIR", str(folder / "state"))
+    # Under `pytest -s` a question would otherwise go to the real terminal.
+    patch.setattr("sys.stdin", _stream())
+    return home
 
 
 @dataclass(frozen=True)
 class Result:
+    """How a command ended, and what it printed."""
+
     exit_code: int
     stdout: str
     stderr: str
@@ -42,16 +64,22 @@ class ScratchProject:
     `plugins` maps names to plugin objects or modules; without `scripted`, real executors run.
     """
 
-    def __init__(self, root: Path, *, use_git: bool = True) -> None:
+    def __init__(self, root: Path, *, use_git: bool = True, loaded: Plugins | None = None) -> None:
+        """`loaded` carries the plugins that `-p` added or switched off into every command."""
         self.root = root.resolve()
         self.agents = ScriptedAgents()
         self.plugins: dict[str, object] = {"scripted": self.agents}
+        self._loaded = loaded or Plugins({})
         (self.root / ".paul").mkdir(parents=True, exist_ok=True)
         if use_git:
             self.git("init", "-q", "-b", "main")
             self.git("config", "user.name", "paul-lint tests")
             self.git("config", "user.email", "tests@example.invalid")
             self.git("config", "commit.gpgsign", "false")
+
+    def use_real_agents(self) -> None:
+        """Start the executors' own programs from now on."""
+        self.plugins.pop("scripted", None)
 
     def write(self, files: Mapping[str, str | bytes]) -> None:
         write_files(self.root, files)
@@ -83,14 +111,16 @@ class ScratchProject:
 
     def run(self, *args: str) -> Result:
         """Run `paul-lint ARGS` in this process, from the project's root, with no terminal."""
-        stdout, stderr = io.StringIO(), io.StringIO()
+        stdout, stderr = _stream(), _stream()
+        off = [word for name in sorted(self._loaded.off) for word in ("-p", f"no:{name}")]
+        kept = {n: p for n, p in self._loaded.loaded.items() if f"no:{n}" not in args}
         with (
             contextlib.chdir(self.root),
             contextlib.redirect_stdout(stdout),
             contextlib.redirect_stderr(stderr),
         ):
-            code = main(args, self.plugins)
-        return Result(code, stdout.getvalue(), stderr.getvalue())
+            code = main([*off, *args], {**kept, **self.plugins})
+        return Result(code, _written(stdout), _written(stderr))
 
     def apply(self, *args: str) -> Result:
         return self.run("apply", PLAN, *args)
@@ -106,3 +136,13 @@ class ScratchProject:
     @property
     def state(self) -> RunState:
         return self.record.state
+
+
+def _stream() -> io.TextIOWrapper[io.BytesIO]:
+    """Like a standard stream, it has a `buffer`, to which `check --diff` writes."""
+    return io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="", write_through=True)
+
+
+def _written(stream: io.TextIOWrapper[io.BytesIO]) -> str:
+    stream.flush()
+    return stream.buffer.getvalue().decode(errors="replace")
