@@ -13,8 +13,12 @@ from paul_lint_rules.samples import CHECKPOINT, section, task, tasks
 from paul_lint_rules.wording import line_of, quote, quote_all
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project
-    from paul_lint.plan.model import Criterion
+    from paul_lint import Criterion, Plan, Project
+
+
+_GATE = r"(?i)\b(?:tests?|build|compiles?|typecheck|typescript|tsc|lint|clippy)\b"
+_GREEN = r"(?i)\b(?:pass(?:es)?|green|clean(?:ly)?|succeeds|exits 0)\b"
+_BY_HAND = r"(?i)\b(?:live|manual(?:ly)?|visual(?:ly)?|browser|verified|validated)\b"
 
 
 def _criteria(*numbers: int) -> str:
@@ -95,7 +99,8 @@ def duplicate_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
 def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     """A criterion reaches an agent and its judge only through the `<done>` that cites it.
 
-    One that no task, checkpoint or final check names can stay unmet while the run succeeds.
+    One that no task, checkpoint or final check names can stay unmet while the run succeeds. It
+    is only advice when the criterion says no more than that the final checks or a checkpoint pass.
     """
     cited = {cite.value for each in plan.tasks for cite in each.cites}
     left = [criterion for criterion in plan.criteria if criterion.id not in cited]
@@ -127,7 +132,16 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
             _heading(plan, criterion),
             f"No task cites {criterion.id} ({quote(criterion.text)}). "
             "Name it in the <done> of a task, in a checkpoint or in <verification>.",
+            severity="info" if _is_checked_anyway(plan, criterion, bool(asked)) else None,
         )
+
+
+def _is_checked_anyway(plan: Plan, criterion: Criterion, has_checkpoint: bool) -> bool:
+    title = criterion.text.partition("\n")[0][:200]
+    if has_checkpoint and re.search(_BY_HAND, title):
+        return True
+    is_gate = re.search(_GATE, title) and re.search(_GREEN, title)
+    return bool(is_gate and re.search(_GATE, plan.section("verification")[:5000]))
 
 
 def _words(text: str) -> set[str]:

@@ -13,8 +13,7 @@ from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import line_of, quote, rewording, source, whole_lines
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project
-    from paul_lint.plan.model import Field
+    from paul_lint import Field, Plan, Project
 
 _REQUIRED = ("phase", "plan", "type", "wave", "depends_on", "files_modified", "autonomous")
 _KNOWN = (*_REQUIRED, "plan_type", "delegation")

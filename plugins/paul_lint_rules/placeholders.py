@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _UNFILLED = ("todo", "tbd", "fixme", "xxx", "...", "…", "???", "placeholder", "fill in")
 _TEMPLATE_VALUES = ("XX-name", "NN-name", "NN", "XX", "N", "PP")
 _OPENINGS = ("TODO:", "TBD:", "FIXME:", "path/to/")
+_STARTS = ("[", "{{", *_OPENINGS)
 _LEAD = r"(?:[-*+] (?:\[[ x]\] )?|\d+\. )?(?:[#\w][\w #-]{0,20}: |Given |When |Then |And )?"
 _SLOT = r"\[[A-Z][a-z/-]*(?: [\w ,/'+-]{2,100})\]|\[(?:TODO|TBD)[^]\n]{0,80}\]"
 _STEP = r"(?:Given|When|Then) (\[[a-z][a-z /]{3,60}\])"
@@ -61,16 +62,16 @@ def template_placeholder(plan: Plan, project: Project) -> Iterator[Finding]:
     for key in ("phase", "plan", "wave", "description"):
         if (value := scalar(plan, key)) and is_placeholder(value.value):
             yield _finding(value.span, value.value, f"'{key}'")
-    is_suspect = _may_hold_one(plan.text, plan.frontmatter_span.end)
     for ref in plan.references:
         if ref.path.startswith("path/to/"):
             yield _finding(ref.span, ref.path, "<context>")
+    is_suspect = _may_hold_one(plan.text, plan.frontmatter_span.end)
     for tag, body in plan.sections.items() if is_suspect else ():
         if tag != "tasks" and (slot := _first_slot(plan, body)):
             yield _finding(slot.span, slot.value, f"<{tag}>")
     for each in plan.tasks:
         for tag, body in each.fields.items():
-            is_worth_a_look = is_suspect or len(body.value) < 12 or body.value[0] in "[{pF"
+            is_worth_a_look = is_suspect or len(body.value) < 12 or body.value.startswith(_STARTS)
             if is_worth_a_look and (slot := _first_slot(plan, body)):
                 yield _finding(slot.span, slot.value, f"<{tag}> of task {each.number}")
 

@@ -11,8 +11,7 @@ from paul_lint_rules.samples import TASK, TASKS, front, section, task, tasks
 from paul_lint_rules.wording import quote
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project
-    from paul_lint.plan.model import Problem
+    from paul_lint import Plan, Problem, Project
 
 
 _UNMERGED = "<<<<<<< HEAD\nAdd login.\n=======\nAdd search.\n>>>>>>> topic\n"

@@ -14,8 +14,7 @@ from paul_lint_rules.spelling import meant
 from paul_lint_rules.wording import quote, rewording, scalar, source
 
 if TYPE_CHECKING:
-    from paul_lint import Plan, Project
-    from paul_lint.plan.model import Field
+    from paul_lint import Field, Plan, Project
 
 _TRUE, _FALSE = ("true", "yes", "on"), ("false", "no", "off")
 _PLAN_TYPES = ("execute", "tdd", "research", "fix", "quick-fix")

@@ -169,6 +169,16 @@ def test_severity_and_advice(lint, text, rule, severity, words):
     assert words in finding.message
 
 
+@pytest.mark.parametrize(
+    ("title", "is_reported"),
+    [("Errors are logged", True), ("All tests pass", False), ("Looks right in a browser", False)],
+)
+def test_a_criterion_that_closing_checks_cover_needs_no_citation(lint, title, is_reported):
+    text = SOUND.replace("</acceptance", f"## AC-3: {title}\nThen it holds\n</acceptance")
+    found = lint(text.replace("- [ ] pytest -q", "- [ ] Run the tests"))
+    assert verdicts(found) == [("uncited-criterion", "warning")] * is_reported
+
+
 def test_a_plan_with_no_tasks_has_one_finding(lint):
     text = re.sub(r"(?s)<tasks>.*</tasks>", "Check passwords, then add the form.", SOUND)
     assert verdicts(lint(text)) == [("no-tasks", "warning")]
