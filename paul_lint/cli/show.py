@@ -61,7 +61,7 @@ def _read(path: Path) -> Plan:
         if problem.kind == "too-large":
             raise PaulError(f"{path}: {problem.message}")
     if "\0" in plan.text:
-        raise PaulError(f"{path} is not UTF-8 text. `paul-lint check` on it says what to do.")
+        raise PaulError(f"{path} holds NUL bytes, as UTF-16 does. Run `paul-lint check` on it.")
     return plan
 
 

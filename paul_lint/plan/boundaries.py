@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from paul_lint.plan.filenames import is_path, reference
+from paul_lint.plan.filenames import anchored, is_path, reference
 from paul_lint.plan.files import expanded, tidy_note
 from paul_lint.plan.model import Boundary, FileRef, Problem, Span
 from paul_lint.plan.parser import Node, Token, grammar
@@ -146,6 +146,8 @@ def _take_paths(text: str, claim: list[Token], entry: _Entry) -> int:
             if joiner == "/" and "/" not in ref.path:
                 folder, slash, _ = entry.paths[-1].path.rpartition("/")
                 ref = ref._replace(path=folder + slash + ref.path)
+            elif ref.path[0] == "/":
+                ref = ref._replace(path=anchored(ref.path))
             entry.paths.append(ref)
             if part := text[ref.span.end : end].strip("`*\"”'):."):
                 entry.notes.append(part)

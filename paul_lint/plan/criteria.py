@@ -11,7 +11,10 @@ from paul_lint.plan.model import Criterion, Span, Text
 from paul_lint.plan.text import piece
 
 _ID = r"(?:[A-Z]{1,8}-?)?\d{1,6}(?:\.\d{1,3})?[a-z]?(?![^\W_])"
-_LEAD = r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?: \[.\])?|<\w+ id=["'])?[ \t*_`\[]*"""
+_LEAD = re.compile(r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?: \[.\])?|<\w+ id=["'])?[ \t*_`\[]*""")
+_MENTION = re.compile(rf"[Aa](?<![A-Z\d].)(?<![a-z]a)[Cc]s?[-_ \u2011]?({_ID})")
+_LINK = r"(?P<link> ?(?:\.\.\.?|[-–—…→/,+&]|, and) ?|\s{1,20}[^\W\d]{1,7}\s{1,20})"
+_NEXT_MENTION = re.compile(rf"{_LINK}(AC[-_ \u2011]?)?(?P<id>{_ID})")
 _RANGE_WORDS = ("through", "thru", "to", "do", "a", "até", "bis", "à")
 _DASHES = ("-", "–", "—", "..", "...", "…", "→")
 _MAX_EXPANDED = 100_000
@@ -23,10 +26,10 @@ _Key = tuple[str, int, str]
 def read_criteria(text: str, span: Span) -> list[Criterion]:
     """Each runs to the next. Under headings, a bullet that starts with an id only refers to it."""
     starts = []
-    for match in re.compile(rf"[Aa][Cc][-_ ‑]?({_ID})").finditer(text, *span):
+    for match in _MENTION.finditer(text, *span):
         before = text[max(match.start() - 40, span.start) : match.start()].rpartition("\n")
         is_line_start = before[1] or match.start() - span.start <= 40
-        if is_line_start and (lead := re.fullmatch(_LEAD, before[2].lstrip())):
+        if is_line_start and (lead := _LEAD.fullmatch(before[2].lstrip())):
             is_marked = lead[0] or text[match.end() : match.end() + 3].lstrip()[:1] in ":—–(\r"
             if is_marked:
                 starts.append((match.start() - len(lead[0]), match, bool(lead[1])))
@@ -60,9 +63,8 @@ class Citations:
         return tuple(cited.values())
 
     def _find(self, text: str, span: Span) -> Iterator[Text]:
-        first = re.compile(rf"[Aa](?<![A-Z\d_].)(?<![a-z]a)[Cc]s?[-_ ‑]?({_ID})")
         position = span.start
-        while match := first.search(text, position, span.end):
+        while match := _MENTION.search(text, position, span.end):
             yield from self._named(match[1], Span(*match.span()))
             while (later := _continuation(text, match.end(), span.end)) is not None:
                 whole = Span(match.start(), later.end())
@@ -73,7 +75,7 @@ class Citations:
                 match = later
             position = match.end()
         words = text[span.start : span.end].lower()
-        if any(word in words for word in ("all ", "every ", "wszystkie ", "todos ")):
+        if re.search("all |every |wszystkie |todos ", words):
             every = r"(?i)\b(?:all|every|wszystkie|todos) (?:(?:the|of|os|\d+|[a-z]+) ){0,2}?"
             kinds = r"(?:ACs?\b(?![- ]?\d)|acceptance criteri|criteria|kryteri|critérios)"
             if match := re.compile(every + kinds).search(text, *span):
@@ -104,8 +106,7 @@ class Citations:
 
 def _continuation(text: str, start: int, end: int) -> re.Match[str] | None:
     """The next id of a range or list. A bare number needs to be sure: not `AC-1, 5 tests pass`."""
-    link = r"(?P<link> ?(?:\.\.\.?|[-–—…→/,+&]|, and) ?|\s{1,20}[^\W\d]{1,7}\s{1,20})"
-    match = re.compile(rf"{link}(AC[-_ ‑]?)?(?P<id>{_ID})").match(text, start, end)
+    match = _NEXT_MENTION.match(text, start, end)
     if match is None:
         return None
     word = match["link"].strip()

@@ -9,7 +9,7 @@ from paul_lint.plan.parser import Token
 
 _MAX_LENGTH = 4096
 _MAX_BRACES = 32
-_PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+)*+(?:/\*{0,2})?)\1")
+_PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+)*+(?:/\*{0,2})?)(?<!_)\1")
 
 
 def _words(listing: str) -> frozenset[str]:
@@ -25,16 +25,19 @@ _BARE_FILES = _words(
 _FOLDERS = _words(
     "src source sources lib libs app apps bin build cmd components config crates db dist doc docs "
     "assets backend frontend include internal infra legacy migrations node_modules packages pkg "
-    "plugins public scripts spec static templates test tests third_party tools vendor"
+    "plugins public scripts spec static templates test tests third_party tools vendor "
+    "data deploy examples fixtures generated hooks secrets"
 )
-_SYSTEM_FOLDERS = _words("etc home users usr var opt tmp srv mnt root")
+_ROOT_FOLDERS = _FOLDERS - {"app", "bin", "data", "lib", "secrets"}
+_SYSTEM_FOLDERS = _words("etc home users usr var opt tmp srv mnt root private volumes work")
 _EXTENSIONS = _words(
     "astro bash bat c cc cfg cjs cmake conf config cpp cs csproj css csv dart env erb ex example "
     "exs gemspec go gradle graphql h hpp html ini ipynb java js json jsonc jsonl jsx kt kts lark "
     "less lock lua md mdx mjs mod mts pbxproj pdf php plist png prisma properties proto ps1 py pyi "
     "rb rs rst sass scala scss service sh sln sql sqlite sum svelte svg swift template tf toml ts "
-    "tsx txt vue xaml xml yaml yml zig"
+    "tsx txt vue xaml xml yaml yml zig bin crt db key pem"
 )
+_COMMANDS = _words("bash cargo from git go import make node npm npx pytest python python3 sh use")
 _DOMAINS = _words("com org net io dev ai")
 _PRODUCTS = _words(
     "next node vue react three chart d3 express nuxt nest alpine angular ember backbone solid "
@@ -84,9 +87,14 @@ def is_path(path: str, *, stands_alone: bool, is_quoted: bool) -> bool:
         return stands_alone and stem.islower() and stem not in ("next", "node", "vue")
     is_plausible = stands_alone and has_extension(path) and extension not in _DOMAINS
     is_known = extension.lower() in _EXTENSIONS or path[0] == "." or stem in _BARE_FILES
-    return "(" not in path and (
+    return (" (" in path or "(" not in path) and (
         is_known or (is_plausible and extension.islower() and len(path) > 3)
     )
+
+
+def anchored(path: str) -> str:
+    """`/src/old/` starts at the project's root, as it does in a .gitignore."""
+    return path[1:] if path[0] == "/" and path[1:].partition("/")[0] in _ROOT_FOLDERS else path
 
 
 def has_extension(path: str) -> bool:
@@ -120,16 +128,16 @@ def runaway(ref: FileRef) -> Problem | None:
 def _is_one_name(path: str) -> bool:
     """`My Docs/a.md` is a path; `GET /users`, `npm run a/b` and `python a.py` are not."""
     first = path.partition(" ")[0]
-    starts_as_name = "/" in first or "{" in first or not first.islower() or first == "my"
-    is_file_like = has_extension(path) or path[-1] in "/*}"
-    return starts_as_name and is_file_like and not re.search(r" /|[=\"]| --?\w", path)
+    is_file_like = has_extension(path) or path[-1] in "/*}" or "/" in first
+    return first not in _COMMANDS and is_file_like and not re.search(r" /|[=\"]| --?\w", path)
 
 
 def _is_slashed_path(path: str, stands_alone: bool, is_quoted: bool) -> bool:
     first = path.lstrip("/").partition("/")[0].lower()
     if path[0] == "/":
         # Most words that start with a slash are routes of a web application.
-        return first in _SYSTEM_FOLDERS or (first != "api" and has_extension(path))
+        is_folder = first in _SYSTEM_FOLDERS or (first in _FOLDERS and path[-1] in "/*")
+        return is_folder or (first != "api" and has_extension(path))
     if path[0] == "@" or not any(map(str.isalnum, path)):
         return "*" in path and path[0] != "@"
     if path[-1] == "/" or "*" in path or path[0] in ".~$" or first.endswith(":"):
@@ -139,7 +147,7 @@ def _is_slashed_path(path: str, stands_alone: bool, is_quoted: bool) -> bool:
     if is_quoted or path.rpartition("/")[2] in _BARE_FILES or "{" in path:
         return True
     if stands_alone:
-        return first in _FOLDERS or path[0].islower() or path[0] == "_"
+        return first in _FOLDERS or path[0].islower() or path[0] == "_" or path.istitle()
     is_deep = path.count("/") > 1 and ("_" in path or "-" in path)
     return path[0].islower() and (first in _FOLDERS or is_deep)
 
@@ -151,7 +159,9 @@ def _unadorned(word: str) -> str:
         word = word.rstrip(".:!")
     if word.endswith("**") and (word[-3:-2] not in ("/", "\\", "") or word.count("/") == 0):
         word = word[:-2].rstrip(":")
-    return word[1:-1] if len(word) > 2 and word[0] == word[-1] == "'" else word
+    inner = word[1:-1]
+    is_emphasis = word[:1] in "*_" and "/" in inner and "*" not in inner and has_extension(inner)
+    return inner if inner and word[0] == word[-1] and (word[0] == "'" or is_emphasis) else word
 
 
 def _normal(path: str) -> str:

@@ -45,18 +45,19 @@ class Quoting:
                 continue
             first = bisect_left(starts, start)
             later, later_sign, can_close = marks[index] if index < len(marks) else (0, "", False)
-            if can_close and later_sign == sign and later < starts[first]:
-                position = later + len(sign)
-                self.fences.append(Span(start, position))
+            closer = later + len(sign) if can_close and later_sign == sign else None
+            if closer and closer <= starts[first]:
+                self.fences.append(Span(start, position := closer))
                 continue
             self.tags += self._all_tags[sorted_out:first]
             sorted_out = first
-            if end := self._comment(start) if sign == _COMMENT else self._fence(start, sign):
+            end = self._comment(start) if sign == _COMMENT else self._fence(start, sign, closer)
+            if end:
                 position, sorted_out = end, bisect_left(starts, end)
         self.tags += self._all_tags[sorted_out:]
 
-    def _fence(self, start: int, sign: str) -> int | None:
-        end, nested = (ends.get(start) for ends in self._fence_ends)
+    def _fence(self, start: int, sign: str, closer: int | None) -> int | None:
+        end, nested = (closer, None) if closer else (ends.get(start) for ends in self._fence_ends)
         if nested and nested != end and self._quotes(start, nested, sign, only_whole=True):
             end = nested
         elif not (end and self._quotes(start, end, sign)):
@@ -144,7 +145,7 @@ def _fence_marks(text: str, offset: int, pattern: str) -> list[_Mark]:
         start, (sign, rest) = match.start(), match.groups()
         if rest[-1:] == "`":
             continue
-        before = text[start - 80 if start > 80 else 0 : start].rstrip(" \t")
+        before = "" if text[start - 1] == "\n" else text[max(start - 80, 0) : start].rstrip(" \t")
         if before[-1:] in "\n":
             marks.append((start, sign, rest.lstrip()[:2] in ("", "</")))
         elif re.search(r"(?:<[\w-]+>|\n[ \t]*(?:[-*+]|\d+[.)]))\Z", before):

@@ -18,11 +18,11 @@ _TYPE_BY_FIELD = {
     "decision": "checkpoint:decision",
     "instructions": "checkpoint:human-action",
 }
-_ATTRIBUTE = (
+_ATTRIBUTE = re.compile(
     r"""\s([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|[“”]([^“”]*+)[“”]|["']?([^\s"'>]*+))"""
 )
 _UNQUOTED = 5
-_NUMBERING = r"(?:Task|TASK|task|Zadanie|Tarefa) ?#?\d[\w.]*+ ?(?::|[—–-] |(?<=\.) ) ?"
+_NUMBERING = re.compile(r"(?:Task|TASK|task|Zadanie|Tarefa) ?#?\d[\w.]*+ ?(?::|[—–-] |(?<=\.) ) ?")
 _MAX_NAME = 100
 
 
@@ -101,7 +101,7 @@ class TaskReader:
     def _attributes(self, tag: Tag) -> dict[str, Text]:
         attributes: dict[str, Text] = {}
         is_broken = False
-        for match in re.compile(_ATTRIBUTE).finditer(self._text, tag.start, tag.end):
+        for match in _ATTRIBUTE.finditer(self._text, tag.start, tag.end):
             group = match.lastindex or 0
             attributes.setdefault(match[1].lower(), Text(match[group], Span(*match.span(group))))
             around = self._text[match.start(group) - 1 : match.end() + 1]
@@ -116,7 +116,7 @@ class TaskReader:
         named = fields.get("name") or attributes.get("name")
         if named and named.value:
             name = " ".join(self._uncommented[named.span.start : named.span.end].split())
-            numbering = re.match(_NUMBERING, name)
+            numbering = _NUMBERING.match(name)
             return name[numbering.end() :] if numbering else name
         for tag in ("what-built", "decision", "action", *fields):
             if (asked := fields.get(tag)) and asked.value:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from paul_lint.plan.model import Span, Text
 
+_INDENT = re.compile(r"\n([ \t]*+)[^\n]")
+
 
 def piece(text: str, start: int, end: int) -> Text:
     """The text between two offsets: trimmed, dedented and with LF line ends."""
@@ -23,7 +25,7 @@ def piece(text: str, start: int, end: int) -> Text:
         value = "\n".join([line.rstrip(" \t") for line in value.split("\n")])
     _, on_own_line, indent = written[: first - start].rpartition("\n")
     if indent or not on_own_line:
-        indents = set(re.findall(r"\n([ \t]*+)[^\n]", value))
+        indents = set(_INDENT.findall(value))
         if margin := min(indents | {indent} if on_own_line else indents, default=""):
             value = value.replace("\n" + margin, "\n")
     return Text(value, span)

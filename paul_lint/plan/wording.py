@@ -20,12 +20,11 @@ _FREEDOMS = (
     "are fine|is ok|can change|can be changed|can be edited|can be modified|oprócz|z wyjątkiem|"
     "exceto|excepto|sauf|außer"
 )
-_PUNCTUATION = r"[-—*#(),;:.](?<![.](?=\w))"
+_PUNCTUATION = re.compile(r"[-—*#(),;:.](?<![.](?=\w))")
+_ALLOWANCES = f"{_CONDITIONS}|{_FREEDOMS}"
 _DENIED = r"(?:no|not|never|nothing|none|without)(?: \w+){0,3}? (?:allowed|permitted|editable|may)"
 _ABOUT_ERRORS = r"(?:no|without|any) exception|exception (?:handl|class|type|hierarch)|try/except"
-_KEY_WORDS = frozenset(
-    max(phrase.split(), key=len) for phrase in f"{_CONDITIONS}|{_FREEDOMS}".split("|")
-)
+_KEY_WORDS = frozenset(max(phrase.split(), key=len) for phrase in _ALLOWANCES.split("|"))
 
 
 @lru_cache(maxsize=64)
@@ -35,6 +34,7 @@ def forbids(title: str) -> bool:
     return any(f" {words}" in title for words in _FORBIDDING.split("|"))
 
 
+@lru_cache(maxsize=64)
 def has_condition(words: str) -> bool:
     """Whether they say "unless"."""
     return _says(words, _CONDITIONS)
@@ -46,7 +46,7 @@ def frees(words: str) -> bool:
 
 
 def allows_change(words: str) -> bool:
-    return _says(words, f"{_CONDITIONS}|{_FREEDOMS}")
+    return bool(words) and _says(words, _ALLOWANCES)
 
 
 def _says(words: str, phrases: str) -> bool:
@@ -60,4 +60,4 @@ def _says(words: str, phrases: str) -> bool:
 
 def _spaced(words: str) -> str:
     """In lower case, with a space on each side of every word. A file's name stays whole."""
-    return f" {' '.join(re.sub(_PUNCTUATION, ' ', words.lower()).split())} "
+    return f" {' '.join(_PUNCTUATION.sub(' ', words.lower()).split())} "

@@ -61,4 +61,4 @@ def test_a_plan_that_cannot_be_read_fails_but_the_others_are_shown(show, tmp_pat
     (tmp_path / "wide.md").write_text(PLAN, "utf-16")
     code, out, err = show("wide.md", "02-08-PLAN.md", "--format", "json")
     assert (code, len(out.splitlines())) == (1, 1)
-    assert "wide.md is not UTF-8 text" in err
+    assert "wide.md holds NUL bytes" in err
