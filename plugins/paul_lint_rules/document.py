@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from paul_lint import Example, Finding, Fix, Span, plan_id, rule
+from paul_lint import Finding, Fix, Span, plan_id, rule
 from paul_lint_rules.damage import is_cut_off, may_hide_text
 from paul_lint_rules.samples import TASKS, front, section
 from paul_lint_rules.wording import quote, replacement
@@ -153,8 +153,11 @@ def duplicate_section(plan: Plan, project: Project) -> Iterator[Finding]:
 
 @rule(
     "wrong-summary-name",
-    passes={"own-summary": Example(section("output", "Create `01-01-SUMMARY.md`."))},
-    fails={"copied-from-another-plan": Example(section("output", "Create `01-02-SUMMARY.md`."))},
+    passes={"own-summary": section("output", "Create `01-01-SUMMARY.md`.")},
+    fails={
+        "copied-from-another-plan": section("output", "Create `01-02-SUMMARY.md`."),
+        "left-from-the-template": section("output", "Create `{phase}-{plan}-SUMMARY.md`."),
+    },
 )
 def wrong_summary_name(plan: Plan, project: Project) -> Iterator[Finding]:
     """A SUMMARY marks the plan of the same id as finished.
@@ -167,7 +170,9 @@ def wrong_summary_name(plan: Plan, project: Project) -> Iterator[Finding]:
     own = plan_id(plan.path)
     if f"{own}-SUMMARY.md" in output.value or not re.fullmatch(r"\d[\d.]*-\d+", own):
         return
-    named = re.compile(r"(?<![\w.-])(\d[\d.]*-\d+)-SUMMARY\.md").search(plan.text, *output.span)
+    named = re.compile(r"(?<![\w.-])(\d[\d.]*-\d+|\{phase\}-\{plan\})-SUMMARY\.md").search(
+        plan.text, *output.span
+    )
     if named:
         span = Span(*named.span(1))
         message = f"<output> names {quote(named[0])}, but this is plan {own}. Write '{own}'."

@@ -37,7 +37,10 @@ def is_placeholder(value: str) -> bool:
 
 def _is_bracketed_words(value: str) -> bool:
     return value.endswith("}}") or (
-        value.endswith("]") and value[1].isalpha() and not any(c in value[1:-1] for c in "[.")
+        value.endswith("]")
+        and value[1].isalpha()
+        and "." not in value.partition(" ")[0]
+        and "[" not in value[1:]
     )
 
 

@@ -11,7 +11,7 @@ from paul_lint_rules.damage import is_damaged
 from paul_lint_rules.matching import declared_files, unmatched
 from paul_lint_rules.samples import CHECKPOINT, TASK, TASKS, task, tasks
 from paul_lint_rules.spelling import meant
-from paul_lint_rules.wording import quote, rewording
+from paul_lint_rules.wording import quote, replacement, rewording
 
 if TYPE_CHECKING:
     from paul_lint import Plan, Project, Task
@@ -36,6 +36,7 @@ _LOOKING = r"(?i)\b(?:verif|deploy|typecheck|walk|smoke|baseline|qualify|run\b|c
         "misspelt": tasks(task("atuo")),
         "meant-for-a-person": tasks(task("manual")),
         "no-prefix": tasks(CHECKPOINT.replace("checkpoint:", "")),
+        "blank-type": tasks(task("")),
         "no-type": TASKS.replace(' type="auto"', ""),
     },
 )
@@ -50,6 +51,9 @@ def unknown_task_type(plan: Plan, project: Project) -> Iterator[Finding]:
         if not stated:
             if not each.is_feature and not is_damaged(plan, each):
                 yield _untyped(plan, each)
+        elif not stated.value.strip():
+            message = f"Task {each.number} has a blank type. Write '{each.type}'."
+            yield Finding(stated.span, message, replacement(stated.span, each.type), "warning")
         elif each.type not in _TYPES:
             known = meant(each.type, _TYPES) or meant(f"checkpoint:{each.type}", _TYPES)
             is_plain = each.type == "tdd" or (each.is_checkpoint and not known)

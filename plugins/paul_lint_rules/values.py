@@ -110,7 +110,9 @@ def phase_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
     stated = _number(phase.value)
     by_folder = _number(folder.name) if folder.parent.name.endswith("phases") else None
     said, real = _words(phase.value), _words(folder.name)
-    renamed = stated and not (said <= real or real <= said)
+    # With no number it may be the phase's title, which the folder's name only shortens.
+    is_other = not (said <= real or real <= said) if stated else said.isdisjoint(real)
+    renamed = is_other and not is_placeholder(phase.value)
     if by_folder and (renamed or stated not in (None, by_folder)):
         message = f"'phase' is {quote(phase.value)}, but the plan lies in {quote(folder.name)}."
         yield Finding(
@@ -121,6 +123,11 @@ def phase_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
         yield Finding(phase.span, f"{message} Make them agree.")
 
 
+def _is_title(value: str, identity: str) -> bool:
+    """Such as `FIX` in `02-01-FIX.md`. A placeholder is another rule's to report."""
+    return value.lower() in identity.lower().split("-")[2:] or is_placeholder(value)
+
+
 def _plan_number(identity: str) -> str | None:
     return _number(identity.partition("-")[2])
 
@@ -128,7 +135,7 @@ def _plan_number(identity: str) -> str | None:
 @rule(
     "plan-mismatch",
     passes={"number": front("plan: 1"), "whole-id": front("plan: 01-01")},
-    fails={"copied-from-another-plan": front("plan: 02")},
+    fails={"copied-from-another-plan": front("plan: 02"), "no-number": front("plan: login")},
 )
 def plan_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
     """A `plan` that disagrees with the file's name makes two plans answer to one id."""
@@ -143,7 +150,7 @@ def plan_mismatch(plan: Plan, project: Project) -> Iterator[Finding]:
             _number(number),
         )
     else:
-        agrees = _number(stated.value) in (None, _number(number))
+        agrees = _number(stated.value) == _number(number) or _is_title(stated.value, own)
     if not agrees:
         message = f"'plan' is {quote(stated.value)}, but the file is {quote(plan.path.name)}."
         yield Finding(stated.span, f"{message} Write '{number}'.", rewording(plan, stated, number))
