@@ -66,24 +66,28 @@ def _entries(text: str, lines: list[list[Token]]) -> list[_Entry]:
     """Joins wrapped lines and sub-bullets to the entry that they continue or qualify."""
     entries: list[_Entry] = []
     parents: list[tuple[_Entry, bool, bool]] = []
+    # The entry that the line above went into, and that entry only if the line began it.
+    previous: _Entry | None = None
+    latest: _Entry | None = None
     for tokens in lines:
         line = _line(text, tokens)
         if line is None:
             continue
-        if entries and _continues(text, entries[-1], line):
-            _join(text, entries[-1], line, with_paths=entries[-1].wants_more)
+        if previous and _continues(text, previous, line):
+            _join(text, previous, line, with_paths=previous.wants_more and previous is latest)
             continue
-        if entries and _is_under(line, entries[-1]):
-            words = text[slice(*entries[-1].span)]
-            if not parents or parents[-1][0] is not entries[-1]:
-                parents.append((entries[-1], frees(words), has_condition(words)))
+        if latest and _is_under(line, latest):
+            words = text[slice(*latest.span)]
+            parents.append((latest, frees(words), has_condition(words)))
         while parents and not _is_under(line, parents[-1][0]):
             parents.pop()
         if parents and (parents[-1][1] or (parents[-1][0].paths and not line.paths)):
-            _join(text, parents[-1][0], line, with_paths=False)
+            previous, latest = parents[-1][0], None
+            _join(text, previous, line, with_paths=False)
         else:
             line.is_conditional = bool(parents) and parents[-1][2]
             entries.append(line)
+            previous = latest = line
     return entries
 
 

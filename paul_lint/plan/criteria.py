@@ -89,7 +89,7 @@ class Citations:
             return
         low = bisect_left(self._keys, (family, position, ""))
         high = bisect_left(self._keys, (family, position + 1, ""))
-        if low < high and (not key[2] or self._keys[low:high][:2] == [(family, position, "")]):
+        if low < high and (not key[2] or (high - low == 1 and not self._keys[low][2])):
             yield from self._expand(low, high, span)
         else:
             yield Text(f"AC-{number}", span)

@@ -10,6 +10,7 @@ from paul_lint.plan.tags import Tag
 MAX_PROBLEMS = 500
 """Of each part of a plan. Past this, the file is not a plan with slips in it."""
 
+_MAX_REPAIR = 50_000
 _NEED_ATTRIBUTES = ("<task>", "<option>")
 
 
@@ -40,7 +41,7 @@ class Slips:
     def unopened(self, closing: Tag, start: int) -> None:
         """The element's content begins at `start`."""
         opening = f"<{closing.name}>"
-        if self._text.find("\n", start, closing.start) >= 0:
+        if self._text.find("\n", start, min(closing.start, start + 2000)) >= 0:
             opening += self._newline() + self._indent(start)
         repair = None if opening.rstrip() in _NEED_ATTRIBUTES else (Span(start, start), opening)
         message = f"{closing} closes nothing. Add <{closing.name}> where its content starts."
@@ -59,12 +60,14 @@ class Slips:
         text, partner = self._text, tag.partner
         start = self._name_start(tag)
         end, mended = start + len(tag.name), name
-        if partner and partner.index > tag.index:
+        is_too_long = partner is not None and partner.end - start > _MAX_REPAIR
+        if partner and partner.index > tag.index and not is_too_long:
             other = self._name_start(partner)
             end, mended = other + len(tag.name), name + text[end:other] + name
         meant = f"</{name}>" if tag.closes else f"<{name}>"
         message = f"{tag} is not the tag that belongs here. Write {meant}."
-        self._add("misspelt-tag", message, tag.span, (Span(start, end), mended))
+        repair = None if is_too_long else (Span(start, end), mended)
+        self._add("misspelt-tag", message, tag.span, repair)
 
     def not_a_task(self, tag: Tag) -> None:
         message = f'A run does not stop at {tag}. Write <task type="checkpoint:human-verify">.'

@@ -26,6 +26,7 @@ SHAPES = {
     "unclosed on one line": ("", "<task><action>", ""),
     "unknown tags": ("", "<a>\n", ""),
     "near misses": ("<task>\n", "<acton>\n", ""),
+    "nested near misses": ("<tasks>\n", "<taks>\n<name>x</name>\n", "</taks>\n" * 1000),
     "stray tags": ("<task>\n", "x</action>\n</tasks>\n", ""),
     "half tags": ("", '<task a="', ""),
     "nested wrappers": ("", "<a>\n<b>\n</b>\n", "<tasks>\n</a>\n"),
