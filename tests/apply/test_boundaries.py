@@ -1,4 +1,4 @@
-"""What is put back, and what is left alone."""
+"""What is put back, and what is left alone. More is in tests/cases/boundaries.paul.yaml."""
 
 import pytest
 
@@ -54,38 +54,6 @@ def test_a_declared_file_stays_editable(make, bullet):
     assert bullet in project.agents.prompts(1, review=True)[0]
 
 
-def test_a_declared_folder_does_not_free_a_protected_file_in_it(make):
-    project = make(task("db/", "test -d db"), protect=["db/schema.sql"], files=FILES)
-    project.agents.task(1, Turn({"db/schema.sql": "new\n", "db/seed.sql": "new\n"}), Turn())
-    assert project.apply().exit_code == 0
-    assert (project.read("db/schema.sql"), project.read("db/seed.sql")) == ("old\n", "new\n")
-
-
-def test_caches_in_a_protected_folder_raise_no_alarm(make):
-    project = make(task("a.txt"), protect=["db/"], files=FILES)
-    project.agents.task(1, Turn({"a.txt": "a", "db/__pycache__/x.pyc": b"\0"}))
-    assert "Accepted on first try: 1" in project.apply().stdout
-
-
-def test_the_same_file_put_back_twice_escalates_and_accept_brings_it_back(make):
-    project = make(task("a.txt"), protect=["db/"], files=FILES)
-    project.agents.task(1, Turn({"a.txt": "a", "db/schema.sql": "new\n"}))
-    result = project.apply()
-    assert (result.exit_code, len(project.agents.calls)) == (3, 2)
-    assert project.read("db/schema.sql") == "old\n"
-    assert project.answer("accept").exit_code == 0
-    assert project.read("db/schema.sql") == "new\n"
-
-
-def test_a_boundary_with_an_exception_escalates_at_once(make):
-    project = make(
-        task("a.txt"), protect=["db/schema.sql (unless a column is needed)"], files=FILES
-    )
-    project.agents.task(1, Turn({"a.txt": "a", "db/schema.sql": "new\n"}))
-    assert (project.apply().exit_code, len(project.agents.calls)) == (3, 1)
-    assert project.read("db/schema.sql") == "old\n"
-
-
 @pytest.mark.parametrize(
     "harm",
     ["git reset -q --hard; git clean -qfdx", "git stash -qu", "rm notes.txt db/seed.sql .env"],
@@ -120,15 +88,6 @@ def test_what_checks_write_is_not_blamed_but_is_put_back_and_undone(make):
     assert (project.read("db/schema.sql"), project.read("out.txt")) == ("old\n", "built\n")
     assert project.run("undo").exit_code == 0
     assert project.tree() == before
-
-
-def test_edits_during_a_wait_are_the_persons(make):
-    project = make(task("a.txt"), protect=["db/"], files=FILES)
-    project.agents.task(1, Turn(says="Status: BLOCKED"), WRITE_A)
-    project.apply()
-    project.write({"db/schema.sql": "mine\n"})
-    assert project.answer("retry").exit_code == 0
-    assert project.read("db/schema.sql") == "mine\n"
 
 
 def test_secrets_reach_no_prompt_output_or_journal(make, monkeypatch):

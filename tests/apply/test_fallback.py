@@ -1,11 +1,11 @@
-"""When an executor fails."""
+"""When an executor fails. More is in tests/cases/fallback.paul.yaml."""
 
 import time
 
 import pytest
 
-from paul_lint.testing.scripted import Turn, verdict
-from support.plans import HUMAN_VERIFY, task, work_tree
+from paul_lint.testing.scripted import Turn
+from support.plans import task, work_tree
 
 WRITE_A = Turn({"a.txt": "a\n"})
 
@@ -37,40 +37,6 @@ def test_other_causes_are_named_and_not_remembered(make, kind):
     assert project.agents.executors(2) == ["claude"]
 
 
-def test_later_tasks_and_judges_skip_an_exhausted_executor(make):
-    project = make(task("a.txt"), HUMAN_VERIFY, task("b.txt"))
-    project.agents.task(1, quota(), WRITE_A)
-    project.agents.task(3, Turn({"b.txt": "b"}))
-    project.apply("--judge", "claude")
-    assert "Tasks via Codex (fallback): 2" in project.answer("approved").stdout
-    assert [call.executor for call in project.agents.calls] == ["claude", *["codex"] * 4]
-
-
-def test_the_judge_falls_back_without_redoing_the_work(make):
-    project = make(task("a.txt"))
-    project.agents.task(1, WRITE_A)
-    project.agents.review(1, quota(), verdict("pass"))
-    assert "Tasks via Claude: 1" in project.apply().stdout
-    assert [call.executor for call in project.agents.calls] == ["claude", "claude", "codex"]
-
-
-def test_with_no_judge_left_the_run_waits_and_keeps_the_work(make):
-    project = make(task("a.txt"))
-    project.agents.task(1, WRITE_A)
-    project.agents.review(1, quota(), quota(), verdict("pass"))
-    assert (project.apply().exit_code, project.read("a.txt")) == (3, "a\n")
-    assert project.apply().exit_code == 0
-    assert len(project.agents.prompts(1)) == 1
-
-
-def test_with_no_executor_left_the_run_waits(make):
-    project = make(task("a.txt"))
-    project.agents.task(1, quota(), quota(), WRITE_A)
-    result = project.apply()
-    assert result.exit_code == 3 and "--wait" in result.stdout
-    assert "Tasks via Claude: 1" in project.apply().stdout
-
-
 def test_wait_sleeps_until_the_reset(make, monkeypatch):
     now = [time.time()]
     monkeypatch.setattr(time, "time", lambda: now[0])
@@ -84,25 +50,3 @@ def test_wait_sleeps_until_the_reset(make, monkeypatch):
     )
     assert project.apply("--wait").exit_code == 0
     assert reset < now[0] < reset + 10
-
-
-def test_codex_that_runs_out_of_time_has_failed_and_claude_is_offered(make):
-    project = make(task("a.txt"), delegation="codex")
-    project.agents.task(1, Turn(fails="timeout"), WRITE_A)
-    result = project.apply()
-    assert result.exit_code == 3 and "--answer claude" in result.stdout
-    assert project.answer("claude").exit_code == 0
-    assert project.agents.executors(1) == ["codex", "claude"]
-
-
-def test_a_plan_for_codex_alone_never_spends_claude_unasked(make):
-    project = make(task("a.txt"), delegation="codex")
-    project.agents.task(1, quota())
-    assert (project.apply().exit_code, project.agents.executors(1)) == (3, ["codex"])
-
-
-@pytest.mark.parametrize(("kind", "attempts"), [("auth", 1), ("missing", 1), ("unknown", 4)])
-def test_other_failures_escalate_after_a_bounded_number_of_attempts(make, kind, attempts):
-    project = make(task("a.txt"))
-    project.agents.task(1, Turn(fails=kind))
-    assert (project.apply().exit_code, project.agents.executors(1)) == (3, ["claude"] * attempts)
