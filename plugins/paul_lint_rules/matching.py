@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from paul_lint import overlap
+from paul_lint import covers, overlap
 from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.spelling import is_path_typo
 
@@ -40,16 +40,18 @@ def unmatched(refs: Iterable[FileRef], others: Sequence[FileRef]) -> list[FileRe
 
 def _may_be_one(a: str, b: str) -> bool:
     """People also write a path from another folder, or only the file's name."""
-    if a.endswith("/" + b.lstrip("./~")) or b.endswith("/" + a.lstrip("./~")):
-        return True
-    top_a, top_b = a.partition("/")[0], b.partition("/")[0]
-    if top_a != top_b and "/" in a and "/" in b and (top_a + top_b).isalnum():
-        return False
     both = a + b
     if "*" in both or "{" in both or "?" in both or "[" in both:
-        return overlap(a, b)
-    a, b = a.rstrip("/") + "/", b.rstrip("/") + "/"
-    return a.startswith(b) or b.startswith(a)
+        top_a, top_b = a.partition("/")[0], b.partition("/")[0]
+        are_apart = top_a != top_b and "/" in a and "/" in b and (top_a + top_b).isalnum()
+        return _ends_with(a, b) or _ends_with(b, a) or (not are_apart and overlap(a, b))
+    if a.lstrip("./~") not in b and b.lstrip("./~") not in a:
+        return False
+    return _ends_with(a, b) or _ends_with(b, a) or covers(a, b) or covers(b, a)
+
+
+def _ends_with(path: str, tail: str) -> bool:
+    return path.endswith("/" + tail.lstrip("./~"))
 
 
 def typo_of(ref: FileRef, others: Sequence[FileRef]) -> str | None:

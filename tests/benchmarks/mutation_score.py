@@ -88,7 +88,7 @@ def score(corpus, args):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--each", type=int, default=40, help="plans for each kind of slip")
     parser.add_argument("--kind", action="append", choices=SLIPS, metavar="SLIP")
     parser.add_argument("--misses", action="store_true", help="list missed and noisy slips")

@@ -26,8 +26,11 @@ def main(corpus):
     print(f"{len(rules)} rules imported in {(time.thread_time() - start) * 1000:.1f} ms")
     paths = find_plans(corpus)
     projects = {root: Project(root, plugins) for root in map(find_root, paths)}
-    work = [(read_plan(path), projects[find_root(path)]) for path in paths]
-    times = [microseconds(rules, *each) for each in work]
+    work, times = [], []
+    for path in paths:
+        # As in a real lint, the rules follow the parser at once.
+        work.append((read_plan(path), projects[find_root(path)]))
+        times.append(microseconds(rules, *work[-1]))
     print(f"median {statistics.median(times):.0f} µs, mean {statistics.mean(times):.0f} µs a plan")
     print("The dearest rules, with warm caches:")
     means = {r.name: statistics.mean(microseconds([r], *each) for each in work) for r in rules}
