@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from paul_lint import Completed, Failure, Outcome, Request, Usage, one_line
-from paul_lint.executor import JsonReader
+from paul_lint import Completed, Failure, JsonReader, Outcome, Request, Usage, one_line
 
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from paul_lint import Completed, Failure, Outcome, Request, Usage, one_line
-from paul_lint.executor import FailureKind, JsonReader
+from paul_lint import Completed, Failure, FailureKind, JsonReader, Outcome, Request, Usage, one_line
 
 # A failed turn has words and no code. The first match counts.
 _CAUSES: Mapping[FailureKind, str] = {

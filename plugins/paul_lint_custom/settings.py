@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from paul_lint import INLINE, PERSON, Executor, Project, did_you_mean
-from paul_lint.config import config_error
+from paul_lint import INLINE, PERSON, Executor, Project, config_error, did_you_mean
 from paul_lint_custom.executor import PLACEHOLDER, Configured
 
 _RESERVED = ("off", "auto", "parallel", INLINE, PERSON)
