@@ -120,7 +120,7 @@ def _diff(what: str, expected: Sequence[str], actual: Sequence[str]) -> Iterator
 
 def _visible_lines(data: bytes) -> list[str]:
     """Lines that differ whenever the bytes do: a BOM, a CR and a missing last line end show."""
-    *whole, rest = data.replace(b"\\", b"\\\\").decode(errors="backslashreplace").split("\n")
+    *whole, rest = data.replace(b"\\", b"\\\\").decode(errors="surrogateescape").split("\n")
     lines = ["".join(c if c.isprintable() else ascii(c)[1:-1] for c in n) for n in (*whole, rest)]
     marked = [line[:-1] + r"\x20" if line.endswith(" ") else line for line in lines]
     return [*marked, r"\ No line end"] if rest else marked[:-1]

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from paul_lint.errors import EXIT_WAITING, PaulError
+from paul_lint.lint.batch import Checker, Options
 from paul_lint.plugins import Plugins
 from paul_lint.testing.case_expectations import (
     finding_differences,
@@ -40,7 +41,7 @@ def run_case(case: Case, plugins: Plugins) -> None:
 
 class _Runner:
     def __init__(self, case: Case, folder: Path, plugins: Plugins) -> None:
-        self.case, self.folder, self.fields = case, folder, case.fields
+        self.case, self.folder, self.fields, self.plugins = case, folder, case.fields, plugins
         self.use_git = self.fields.get("git", not case.is_lint)
         self.project = ScratchProject(folder / "project", use_git=self.use_git, loaded=plugins)
         self.plan = os.path.expanduser(self.fields.get("path", PLAN))
@@ -67,6 +68,9 @@ class _Runner:
     def findings(self, command: Sequence[str]) -> list[Fields]:
         result = self.run([*command, "--format=json"])
         self.require([] if result.stdout else ["The plan was not linted."])
+        plan = self.project.root / self.plan
+        if Checker(self.plugins, Options()).linter(plan).excludes(plan):
+            self.require(["The configuration excludes the plan, so it was not linted."])
         return list(json.loads(result.stdout))
 
     def apply(self) -> None:
