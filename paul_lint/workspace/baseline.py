@@ -33,6 +33,8 @@ class Baseline:
     name: str
     prefix: str
     settings: list[str]
+    without: str = ""
+    """A folder that is left out."""
     usual_mode: int = 0
     modes: dict[str, int] = field(default_factory=dict)
     """The `st_mode` of each file that has not the usual one. Git only knows 644 and 755."""
@@ -53,6 +55,10 @@ class Baseline:
 
     def entry(self, path: str, blob: str) -> Entry:
         return entry_of(self.modes.get(path, self.usual_mode), blob)
+
+    @property
+    def pathspec(self) -> tuple[str, ...]:
+        return ("--", f":(exclude,literal){self.without}") if self.without else ()
 
     def start(self, store: Store, folder: Path, *args: str) -> subprocess.Popen[bytes]:
         """Start git in `folder`, with this index."""
@@ -78,7 +84,7 @@ class Comparison:
         self, baseline: Baseline, last: Listing, store: Store, folder: Path, stack: ExitStack
     ) -> None:
         self._baseline, self._last, self._store, self._folder = baseline, last, store, folder
-        self._stale = stack.enter_context(baseline.start(store, folder, *STALE))
+        self._stale = stack.enter_context(baseline.start(store, folder, *STALE, *baseline.pathspec))
         self._signatures = {
             name: _signature(f"{folder}/{name}") for name in ("", *baseline.folders)
         }
@@ -111,7 +117,8 @@ class Comparison:
 
     def _out_of_reach(self) -> Iterator[tuple[str, str]]:
         """Git only grumbles at a file behind a loop of links or a closed folder."""
-        listing = self._baseline.start(self._store, self._folder, "ls-files", "-z", "--stage")
+        asking = ("ls-files", "-z", "--stage", *self._baseline.pathspec)
+        listing = self._baseline.start(self._store, self._folder, *asking)
         for info, path in (row.split("\t", 1) for row in decode_all(finish_git(listing).stdout)):
             if path not in self._baseline.submodules and not os.path.lexists(self._folder / path):
                 yield path, info.split()[1]
@@ -124,6 +131,8 @@ class Comparison:
             if answer.stderr or last.closed:
                 last.closed = [name for name in self._signatures if _is_closed(self._folder / name)]
             found = {path.rstrip("/") for path in decode_all(answer.stdout)}
+            if without := self._baseline.without:
+                found = {path for path in found if without not in parents(path)}
             kept = {path for path in last.untracked if self._searched.isdisjoint(parents(path))}
             last.untracked, last.signatures = kept | found, self._signatures
         return sorted(last.untracked.union(self._baseline.submodules))

@@ -36,19 +36,19 @@ class Founding:
     folder_modes: dict[str, int]
 
 
-def found_baseline(store: Store, repository: Repository) -> Founding | None:
+def found_baseline(store: Store, repository: Repository, without: str) -> Founding | None:
     """None when the repository has no usable index, or tracks nothing here."""
     # Under a new name, neither the lock nor the git of a killed attempt is in the way.
     name = f"baseline-{os.urandom(4).hex()}"
     keys = (key for key in _SETTINGS if key in repository.config)
     settings = [word for key in keys for word in ("-c", f"{key}={repository.flag(key)}")]
-    bare, folder = Baseline(name, repository.prefix, settings), repository.folder
+    bare, folder = Baseline(name, repository.prefix, settings, without), repository.folder
     if not (repository.git_dir / "index").is_file():
         return None
     written = _copy_index(store, repository, bare.index(store))
     store.borrow(repository.common_dir / "objects")
-    with bare.start(store, folder, *STALE, "--name-only") as staleness:
-        listing = finish_git(bare.start(store, folder, *_TRACKED), check=False)
+    with bare.start(store, folder, *STALE, "--name-only", *bare.pathspec) as staleness:
+        listing = finish_git(bare.start(store, folder, *_TRACKED, *bare.pathspec), check=False)
         if listing.returncode or not listing.stdout:
             return None
         census = _Census(store, repository, decode_all(listing.stdout), written)

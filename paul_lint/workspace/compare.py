@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import stat
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,6 +29,9 @@ def compare(root: Path, store: Store, before: Snapshot, after: Snapshot) -> list
     judged = []
     for home, changes in by_repository.items():
         work = _Work(root, store, before, home, [change.path for change in changes])
+        heads = {s.stagings[home].head for s in (before, after) if home in s.stagings}
+        if len(heads) > 1:
+            work.recall(change.after for change in changes)
         judged += [work.judge(change) for change in changes]
     return sorted(judged, key=lambda change: change.path)
 
@@ -73,6 +76,7 @@ class _Work:
         self._head: dict[str, str] = {}
         self._staged: dict[str, str] = {}
         self._converted: dict[str, str] = {}
+        self._from_history: set[Entry | None] = set()
         self._scope = None
         if home is None or home not in snapshot.stagings or home not in snapshot.scopes:
             return
@@ -87,6 +91,12 @@ class _Work:
         if home in snapshot.baselines:
             self._converted = Baseline.load(store, snapshot.baselines[home]).converted
 
+    def recall(self, entries: Iterable[Entry | None]) -> None:
+        """Note which entries git had all along: `git reset --hard HEAD~` brings such ones back."""
+        names = {(entry, name) for entry in entries if entry for name in self._names(entry)}
+        known = self._store.in_git(name for _, name in names)
+        self._from_history = {entry for entry, name in names if name in known}
+
     def judge(self, change: Change) -> Change:
         head, staged = self._head.get(change.path), self._staged.get(change.path)
         if change.ignored and (head or staged):
@@ -98,6 +108,8 @@ class _Work:
             for version in (head, staged)
             if version
         )
+        if change.before and change.after in self._from_history:
+            reset = reset or change.before.blob != (change.after and change.after.blob)
         return replace(change, dirty=True, discarded=reset or not change.after)
 
     def _is(self, entry: Entry | None, version: str | None) -> bool:
@@ -112,11 +124,13 @@ class _Work:
             if entry.mode & stat.S_IXUSR
             else "100644"
         )
-        if self._scope.file_modes and mode != ours:
-            return False
-        if blob in (entry.blob, self._converted.get(entry.blob)):
-            return True
-        file = self._store.file(entry.blob)
-        if not self._scope.converts_line_ends or file.stat().st_size > _MAX_TEXT_BYTES:
-            return False
-        return self._store.name(file.read_bytes().replace(b"\r\n", b"\n")) == blob
+        return (mode == ours or not self._scope.file_modes) and blob in self._names(entry)
+
+    def _names(self, entry: Entry) -> Iterator[str]:
+        """The blobs that git may have for these bytes, cheapest first."""
+        yield self._converted.get(entry.blob, entry.blob)
+        yield entry.blob
+        if self._scope and self._scope.converts_line_ends:
+            file = self._store.file(entry.blob)
+            if file.stat().st_size <= _MAX_TEXT_BYTES:
+                yield self._store.name(file.read_bytes().replace(b"\r\n", b"\n"))

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +15,7 @@ from paul_lint.workspace.store import Store
 
 SECOND = 1_000_000_000
 _LINK_MODE = 0o777
+_LISTABLE = stat.S_IRUSR | stat.S_IXUSR
 _NO_SUCH_PATH = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 
 
@@ -73,6 +75,15 @@ class Disk:
             if error.errno in _NO_SUCH_PATH:
                 return None
             raise
+
+    def reopen(self, key: str, mode: int) -> bool:
+        """Give `mode` to a folder that its owner cannot list. Returns whether that worked."""
+        with suppress(PermissionError):
+            status = self.status(key)
+            if status and is_folder(status) and status.st_mode & _LISTABLE != _LISTABLE:
+                os.chmod(self.path(key), mode | _LISTABLE)
+                return os.access(self.path(key), os.R_OK | os.X_OK)
+        return False
 
     def capture(
         self, key: str, status: os.stat_result | None, known: str | None = None

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from paul_lint.atomic import staging_path
 from paul_lint.workspace.change import Change, Entry
 from paul_lint.workspace.disk import Disk, is_folder
-from paul_lint.workspace.keys import lineage, parent, parents
+from paul_lint.workspace.keys import is_outside, lineage, parent, parents
 from paul_lint.workspace.store import Store
 
 
@@ -26,13 +27,29 @@ class Restoration:
         wanted = {change.path: change for change in changes}.values()
         self._store.verify({change.after.blob for change in wanted if change.after})
         removals = [change for change in wanted if not change.after]
-        for change in removals:
-            self._remove(change)
-        for change in removals:
-            self._prune(change)
-        for change in wanted:
-            if change.after:
-                self._write(change, change.after)
+        with self._unlocked({folder for change in wanted for folder in parents(change.path)}):
+            for change in removals:
+                self._remove(change)
+            for change in removals:
+                self._prune(change)
+            for change in wanted:
+                if change.after:
+                    self._write(change, change.after)
+
+    @contextmanager
+    def _unlocked(self, folders: set[str]) -> Iterator[None]:
+        """Make the person's own read-only folders writable for the time being."""
+        disk, locked = self._disk(), {}
+        for folder in filter(disk.has_folder, folders):
+            if not (mode := disk.folders[folder] or 0) & stat.S_IWUSR and not is_outside(folder):
+                with suppress(PermissionError):
+                    os.chmod(disk.path(folder), mode | stat.S_IWUSR)
+                    locked[folder] = mode
+        try:
+            yield
+        finally:
+            for folder in filter(self._disk().has_folder, locked):
+                os.chmod(disk.path(folder), locked[folder])
 
     def _disk(self) -> Disk:
         """A fresh look, since each step changes what is a folder."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from paul_lint.workspace.baseline import Baseline, Comparison, Listing
@@ -31,22 +31,25 @@ class Scan:
         self._survey, self._new, self._fixed = survey, survey.new, survey.fixed
         self._repository_at, self._baseline_named = repository_at, baseline_named
         self._listings = listings
-        self._pending: list[str] = []
+        self._pending: deque[str] = deque()
         # Git may compare whole seconds only, so it can miss a change to a younger file.
         self._settled = time.time_ns() - 2 * SECOND
 
     def run(self, patterns: Iterable[str]) -> Snapshot:
-        self._compare_baselines()
-        if "" not in self._new.baselines:
-            self._pending.append("")
-        while self._pending:
-            self._walk(self._pending.pop())
-        for pattern in dict.fromkeys((PAUL_FOLDER, *patterns)):
-            watch(self._survey, pattern)
+        self._cover(dict.fromkeys((PAUL_FOLDER, *patterns)))
         self._note_folders(self._new.folders.items())
         if not self._fixed:
             self._fix_rules()
         return self._new
+
+    def _cover(self, patterns: Iterable[str]) -> None:
+        self._compare_baselines()
+        if "" not in self._new.baselines:
+            self._pending.append("")
+        while self._pending:
+            self._walk(self._pending.popleft())
+        for pattern in patterns:
+            watch(self._survey, pattern)
 
     def _compare_baselines(self) -> None:
         started = {folder: self._start(folder) for folder in self._new.baselines}
@@ -108,7 +111,7 @@ class Scan:
             self._found(folder, repository)
 
     def _found(self, folder: str, repository: Repository) -> None:
-        if founding := found_baseline(self._survey.store, repository):
+        if founding := found_baseline(self._survey.store, repository, self._survey.without):
             self._new.baselines[folder] = founding.baseline.name
             comparison = self._start(folder)
             self._note_folders((join(folder, k), v) for k, v in founding.folder_modes.items())
@@ -123,17 +126,20 @@ class Scan:
         if names and folder not in self._new.baselines:
             self._sort_out(folder, names)
 
-    def _sort_out(self, folder: str, names: Iterable[str]) -> None:
+    def _sort_out(self, folder: str, names: Sequence[str]) -> None:
         """Record the untracked files among `names`, and queue the folders that are covered."""
         files, folders = self._survey.split(folder, names)
         ignored = self._survey.ignores(folder).among(folder, files, folders)
         for name in files:
-            self._survey.see(join(folder, name), ignored=name in ignored)
+            self._see_untracked(join(folder, name), name in ignored)
         for name in folders:
             if self._is_covered(key := join(folder, name), name in ignored):
                 self._pending.append(key)
             else:
                 self._new.skipped.add(key)
+
+    def _see_untracked(self, path: str, ignored: bool) -> None:
+        self._survey.see(path, ignored=ignored)
 
     def _is_covered(self, folder: str, ignored: bool) -> bool:
         if folder in self._new.baselines:

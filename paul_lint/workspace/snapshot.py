@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from paul_lint.errors import PaulError
 from paul_lint.paths import covers
-from paul_lint.workspace.change import Entry
-from paul_lint.workspace.keys import is_outside, lineage
+from paul_lint.workspace.change import Entry, is_env_file
+from paul_lint.workspace.keys import is_outside, lineage, parents
 from paul_lint.workspace.repository import Staging
 from paul_lint.workspace.store import Store
 
@@ -64,6 +64,11 @@ class Snapshot:
     opened: dict[str, list[str]] = field(default_factory=dict)
     """Ignored or outside places that were covered all the same, and for which patterns."""
     unreadable: set[str] = field(default_factory=set)
+    """Files and folders of which nothing is known."""
+    top: str = ""
+    """The top of the repository, when the project is a subfolder of it."""
+    surroundings: str = ""
+    """The id of the snapshot of the rest of that repository."""
 
     def covers(self, path: str) -> bool:
         """Whether a file at `path` would have been seen."""
@@ -77,6 +82,17 @@ class Snapshot:
             if place in self.skipped and place != path:
                 return False
         return not is_outside(path)
+
+    @property
+    def secrets(self) -> list[tuple[str, Entry]]:
+        not_loose = {PAUL_FOLDER, *self.skipped}
+        return [
+            (path, seen.now)
+            for path, seen in sorted(self.files.items())
+            if seen.now
+            and seen.now.kind == "file"
+            and (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
+        ]
 
     def save(self, store: Store) -> str:
         fields = {"version": VERSION, **vars(self)}

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from paul_lint.errors import PaulError
-from paul_lint.process.programs import finish_git, start_git
+from paul_lint.process.programs import finish_git, git, start_git
 
 NO_USER_CONFIG = {
     "GIT_ATTR_NOSYSTEM": "1",
@@ -163,6 +163,13 @@ class Store:
             for blob in wanted:
                 self._receive(blob, process.stdout)
             finish_git(process)
+
+    def in_git(self, blobs: Iterable[str]) -> set[str]:
+        """Those of `blobs` that the linked objects hold."""
+        asking = ("cat-file", "--batch-check=%(objectname)", "--buffer")
+        names = "\n".join(blobs).encode()
+        answers = git(self.folder, *asking, stdin=names, env=self.git_env()).stdout.decode()
+        return {line for line in answers.splitlines() if " " not in line}
 
     def _receive(self, blob: str, stream: IO[bytes]) -> None:
         header = stream.readline().split()

@@ -19,7 +19,10 @@ _STAGING_END = staging_path(Path("x")).suffix
 
 
 class Survey:
-    """`latest` is the store's last snapshot, and `fixed` the one whose ignore rules hold."""
+    """`latest` is the store's last snapshot, and `fixed` the one whose ignore rules hold.
+
+    `without` is a folder to leave out.
+    """
 
     def __init__(
         self,
@@ -29,6 +32,7 @@ class Survey:
         fixed: Snapshot | None,
         verdicts: Verdicts,
         stack: ExitStack,
+        without: str = "",
     ) -> None:
         self.root, self.store, self.latest, self.fixed = root, store, latest, fixed
         self.disk, self.stack, self._verdicts = Disk(root, store), stack, verdicts
@@ -39,10 +43,12 @@ class Survey:
             folders=self.disk.folders,
             odd_folders=dict(latest.odd_folders),
         )
+        self.without = without
         self._ignores: dict[str, Ignores] = {}
         self._own_output = _own_output()
         # An outside folder may hold the project, which has its own keys, and the run's records.
-        self._own = {path.as_posix() for path in (root, store.folder, store.folder.parent)}
+        own = (root, root / without, store.folder, store.folder.parent)
+        self._own = {path.as_posix() for path in own}
 
     def see(
         self, path: str, *, baseline: Entry | None = None, ignored: bool = False

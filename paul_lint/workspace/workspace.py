@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from paul_lint.errors import PaulError
 from paul_lint.workspace.baseline import Baseline, Listing
-from paul_lint.workspace.change import Change, Entry, is_env_file
+from paul_lint.workspace.change import Change, Entry
 from paul_lint.workspace.compare import compare
 from paul_lint.workspace.disk import Disk
 from paul_lint.workspace.ignores import Verdicts
-from paul_lint.workspace.keys import parents
+from paul_lint.workspace.keys import join, lineage
 from paul_lint.workspace.repository import Repository
 from paul_lint.workspace.restore import Restoration
 from paul_lint.workspace.scan import Scan
-from paul_lint.workspace.snapshot import PAUL_FOLDER, Snapshot
+from paul_lint.workspace.snapshot import Snapshot
 from paul_lint.workspace.store import Store
+from paul_lint.workspace.surroundings import SurroundingsScan, enclosing_top, with_losses
 from paul_lint.workspace.survey import Survey
 
 
@@ -30,7 +31,7 @@ class Workspace:
     def __init__(self, root: Path, store: Path) -> None:
         self.root = root.resolve()
         self._store = Store(store.resolve(), self._algorithm)
-        self._load = lru_cache(maxsize=4)(partial(Snapshot.load, self._store))
+        self._load = lru_cache(maxsize=8)(partial(Snapshot.load, self._store))
         self._repositories: dict[tuple[str, Path], Repository] = {}
         self._baseline = cache(partial(Baseline.load, self._store))
         self._listings: defaultdict[str, Listing] = defaultdict(Listing)
@@ -45,7 +46,7 @@ class Workspace:
         """
         if not self.root.is_dir():
             raise PaulError(f"The project's folder {self.root} is gone.")
-        with _explained("take a snapshot"), ExitStack() as stack:
+        with _explained("take a snapshot"):
             self._store.open(sweep=not self._swept)
             self._swept = True
             fixed = self._load(rules_of) if rules_of else None
@@ -53,16 +54,24 @@ class Workspace:
                 # An earlier first snapshot may have failed half-way.
                 for leftover in self._store.git_dir.glob("baseline-*"):
                     leftover.unlink(missing_ok=True)
-            survey = Survey(self.root, self._store, latest, fixed, self._verdicts, stack)
-            scan = Scan(survey, self._repository_at, self._baseline, self._listings)
-            name = scan.run(watch).save(self._store)
+            new = self._look(watch, latest, fixed)
+            while fixed and self._reopen(new.unreadable - latest.unreadable, latest):
+                new = self._look(watch, latest, fixed)
+            if top := Path(latest.top) if latest.top else enclosing_top(self.root):
+                new.top, new.surroundings = top.as_posix(), self._look_around(top, latest, fixed)
+            name = new.save(self._store)
             self._store.write(self._store.folder / "latest", name.encode())
             return name
 
     def changes(self, before: str, after: str) -> list[Change]:
         """By path. One that either snapshot did not cover is left out, never taken for absent."""
         with _explained("compare snapshots"):
-            return compare(self.root, self._store, self._load(before), self._load(after))
+            old, new = self._load(before), self._load(after)
+            own = compare(self.root, self._store, old, new)
+            if not old.top or not new.top or old.surroundings == new.surroundings:
+                return own
+            around = compare(Path(old.top), self._store, self._around(old), self._around(new))
+            return with_losses(own, old.top, around)
 
     def capture(self, path: str) -> Entry | None:
         """What is at a key now, with its bytes saved. Behind a linked folder there is nothing."""
@@ -94,7 +103,10 @@ class Workspace:
             return
         with _explained("write the files"):
             self._store.open()
-            Restoration(self.root, self._store, self._latest().odd_folders).run(changes)
+            latest = self._latest()
+            around = self._around(latest).odd_folders
+            modes = {join(latest.top, folder): mode for folder, mode in around.items()}
+            Restoration(self.root, self._store, modes | latest.odd_folders).run(changes)
 
     def git_refs(self) -> dict[str, str]:
         """Values for `HEAD`, each branch, `stash` and `index`, which differ once one has moved."""
@@ -104,14 +116,35 @@ class Workspace:
     def secret_files(self, snapshot: str) -> list[tuple[str, Entry]]:
         """The `.env*` files, and the ignored files that are not in an ignored folder."""
         found = self._load(snapshot)
-        not_loose = {PAUL_FOLDER, *found.skipped}
-        return [
-            (path, seen.now)
-            for path, seen in sorted(found.files.items())
-            if seen.now
-            and seen.now.kind == "file"
-            and (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
-        ]
+        around = [(join(found.top, path), entry) for path, entry in self._around(found).secrets]
+        return [*found.secrets, *around]
+
+    def _look(self, watch: Sequence[str], latest: Snapshot, fixed: Snapshot | None) -> Snapshot:
+        with ExitStack() as stack:
+            survey = Survey(self.root, self._store, latest, fixed, self._verdicts, stack)
+            return Scan(survey, self._repository_at, self._baseline, self._listings).run(watch)
+
+    def _reopen(self, hidden: Set[str], earlier: Snapshot) -> bool:
+        """Open the folders that a task has closed, which would hide whatever it did in them."""
+        disk, usual = Disk(self.root, self._store), earlier.folders.get("") or 0
+        above = {folder for path in hidden for folder in lineage(path)} - earlier.unreadable
+        opened = [disk.reopen(key, earlier.odd_folders.get(key, usual)) for key in sorted(above)]
+        return any(opened)
+
+    def _look_around(self, top: Path, latest: Snapshot, fixed: Snapshot | None) -> str:
+        rules = self._around(fixed) if fixed and fixed.top else None
+        project = self.root.relative_to(top).as_posix()
+        with ExitStack() as stack:
+            earlier = self._around(latest)
+            survey = Survey(top, self._store, earlier, rules, self._verdicts, stack, project)
+            repository = self._repository_at(top.as_posix())
+            scan = SurroundingsScan(
+                survey, lambda key: None if key else repository, self._baseline, self._listings
+            )
+            return scan.run(()).save(self._store)
+
+    def _around(self, snapshot: Snapshot) -> Snapshot:
+        return self._load(snapshot.surroundings) if snapshot.top else Snapshot()
 
     def _latest(self) -> Snapshot:
         """An empty one before the first."""

@@ -256,13 +256,15 @@ def test_a_large_file_is_never_held_in_memory(bench, commit):
 
 
 @pytest.mark.parametrize("folder", ["src", "untracked", "nested"])
-def test_files_in_a_closed_folder_look_neither_deleted_nor_created(bench, folder):
+def test_only_a_folder_that_was_closed_before_hides_its_files(bench, folder):
     (probe := bench.root.parent / "probe").touch(0)
     if os.access(probe, os.R_OK):
         pytest.skip("This user can read anything.")
     repository(bench.root / "nested", {"n": "n"})
     bench.sh(f"mkdir untracked; echo mine > {folder}/mine")
-    assert list(bench.act(f"chmod 0 {folder}; rm a.txt")) == ["a.txt"]
+    assert list(bench.act(f"rm {folder}/mine; chmod 0 {folder}")) == [f"{folder}/mine"]
+    bench.sh(f"echo mine > {folder}/mine; chmod 0 {folder}")
+    assert list(bench.act("rm a.txt")) == ["a.txt"]
     assert bench.act(f"chmod 755 {folder}") == {}
 
 

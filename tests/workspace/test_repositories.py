@@ -179,7 +179,7 @@ def test_snapshots_outlive_the_users_garbage_collection(bench):
     assert tree(bench.root) == start
 
 
-def test_only_the_projects_own_subfolder_is_covered(bench, bench_at):
+def test_a_subfolder_has_its_repositorys_rules_and_head(bench, bench_at):
     inner = bench_at(bench.root / "src")
     changes = inner.act("echo x >> ../a.txt; echo x >> app.py; echo x > y.log")
     assert {path: change.ignored for path, change in changes.items()} == {
