@@ -46,8 +46,9 @@ class _Runner:
         self.project = ScratchProject(folder / "project", use_git=self.use_git, loaded=plugins)
         self.plan = os.path.expanduser(self.fields.get("path", PLAN))
         self.transcript: list[str] = []
-        self.escapes: list[str] = []
+        self.faults: list[str] = []
         self.edit({"writes": {**self.fields.get("files", {}), self.plan: case.plan}})
+        self.require([])
         if "config" in self.fields:
             self.project.configure(json.dumps(self.fields["config"], ensure_ascii=False))
 
@@ -125,10 +126,14 @@ class _Runner:
         )
 
     def edit(self, given: Fields) -> None:
-        for path in self.confined(given.get("writes", {})):
-            self.project.write({path: given["writes"][path]})
-        for path in self.confined(given.get("deletes", ())):
-            (self.project.root / os.path.expanduser(path)).unlink(missing_ok=True)
+        """An agent's edit happens inside the run, so what goes wrong is kept for afterwards."""
+        try:
+            for path in self.confined(given.get("writes", {})):
+                self.project.write({path: given["writes"][path]})
+            for path in self.confined(given.get("deletes", ())):
+                (self.project.root / os.path.expanduser(path)).unlink(missing_ok=True)
+        except OSError as error:
+            self.faults.append(f"The case cannot make its edit: {error}")
 
     def confined(self, paths: Iterable[str]) -> Iterator[str]:
         """The paths were checked as text, but a verify command may have made a link since."""
@@ -137,9 +142,9 @@ class _Runner:
             if Path(real).is_relative_to(self.folder):
                 yield path
             else:
-                self.escapes.append(f"'{path}' leads out of the scratch folder, to {real}.")
+                self.faults.append(f"'{path}' leads out of the scratch folder, to {real}.")
 
     def require(self, differences: Iterable[str]) -> None:
-        if found := [*self.escapes, *differences]:
+        if found := [*self.faults, *differences]:
             place = f"{self.case.place}:{self.case.line}: {self.case.name}"
             raise PaulError("\n\n".join([*found, "\n".join([*self.transcript, place])]))

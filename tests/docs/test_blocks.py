@@ -17,7 +17,7 @@ from support.manual import EXAMPLES, PAGES, ROOT, blocks
 BLOCKS = [block for page in PAGES if page.name != "rules.md" for block in blocks(page)]
 EXAMPLE_FILES = [path for kind in ("py", "toml") for path in EXAMPLES.rglob(f"*.{kind}")]
 CASE_HEADER = r"# (\S+\.paul\.yaml)\n"
-NEVER_RUN = ("cd", "mkdir", "cp", "export", "git", "pip", "pipx", "uv", "pre-commit", "npm")
+NEVER_RUN = ("cd", "mkdir", "cp", "export", "source", "git", "pip", "pipx", "uv", "pre-commit")
 """They install things or set up a folder. Their lines are only checked for syntax."""
 
 
@@ -118,7 +118,8 @@ def run(words, project):
         return done.stdout
     # The tutorial's pytest is run by test_tutorial.py; the project's scripts need other inputs.
     scripts = [word for word in words if word.startswith(("tests/", ".ci/", "docs/"))]
-    assert scripts or program in (*NEVER_RUN, "pytest"), f"No test covers `{program}`."
+    is_set_up = program in NEVER_RUN or arguments[:2] in (["-m", "venv"], ["-m", "pip"])
+    assert scripts or is_set_up or program == "pytest", f"No test covers `{program}`."
     assert all((ROOT / script).exists() for script in scripts), scripts
     return ""
 

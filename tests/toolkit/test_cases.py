@@ -140,6 +140,7 @@ def test_every_unmet_expectation_of_a_run_is_shown(load):
     [
         (["missing: [claude, codex]", "expect: {changed: []}"], "expected 0, got 1"),
         (["options: [--jbs]", "then: [{expect: {changed: [a.txt]}}]"], "got 2"),
+        (["files: {a: x, a/b: y}", PASSES], "cannot make its edit"),
         (["answers: [approved]", PASSES], "the run is not waiting"),
         (["git: false", PASSES, "then: [{expect: {tree: {a.txt: null}}}]"], "should not exist"),
     ],

@@ -141,7 +141,7 @@ def test_a_command_that_is_pytest_itself_does_not_recurse(project, launch):
 
 def test_a_commands_output_leaks_no_secret_and_stays_text(project, launch):
     noise = "\x1b[2J\n::error::planted\n##[error]planted\n"
-    project.write({".env": "DB_URL=host-7.internal\n", "noise.txt": noise})
+    project.write({".env": "PORT=80\nDB_URL=host-7.internal\n", "noise.txt": noise})
     project.write({"test.sh": "cat .env noise.txt; false"})
     finished(project, "bash test.sh")
     result, _ = launch("pytest", "--paul-verify")
