@@ -20,7 +20,10 @@ _BRACES = r"\{[^{},]*(?:,|\.\.)"
 _WILDCARD = r"[*?]|\[[!^]?(?:\w-\w)+\]"
 _FILE_NAME = r".\.(?!d$)[a-z][^.*]*$"
 
+_ANY_NAME = ("", "")
+
 _Names = tuple[str, ...]
+_Outline = list[tuple[str, str]]
 
 
 def is_glob(path: str) -> bool:
@@ -45,28 +48,43 @@ def covers(pattern: str, path: str) -> bool:
 def overlap(a: str, b: str) -> bool:
     """Whether two paths, folders or globs may name one file, on a disk that ignores case too."""
     a, b = a.casefold(), b.casefold()
-    if covers(a, b) or covers(b, a):
-        return True
-    if not (is_glob(a) or is_glob(b)):
-        return False
-    return any(
+    globs_meet = (is_glob(a) or is_glob(b)) and any(
         anchor == other_anchor and _meet(names, other_names)
         for anchor, names in _contents(a)
         for other_anchor, other_names in _contents(b)
     )
+    return globs_meet or covers(a, b) or covers(b, a)
 
 
 def overlapping(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each pair of different `paths` that overlap, once, without trying all pairs."""
     starts = {path: _fixed_start(path.casefold()) for path in paths}
+    outlines = {path: _outline(path.casefold()) for path in starts}
     seen: dict[_Names, list[str]] = {}
     for path in sorted(starts, key=lambda path: len(starts[path])):
         start = starts[path]
         for depth in range(len(start) + 1):
-            yield from (
-                (other, path) for other in seen.get(start[:depth], ()) if overlap(other, path)
-            )
+            for other in seen.get(start[:depth], ()):
+                if _may_meet(outlines[other], outlines[path]) and overlap(other, path):
+                    yield other, path
         seen.setdefault(start, []).append(path)
+
+
+def _outline(pattern: str) -> _Outline:
+    """The fixed ends of the file's name, and of each name whose depth is certain."""
+    if "{" in pattern:
+        return [_ANY_NAME]
+    [(_, names)] = _contents(pattern)
+    # A dotted folder might be what another pattern's file name stands for.
+    is_plain = names[-1] != _ANY_DEPTH and not any("." in name for name in names[:-1])
+    leading = takewhile(lambda name: name != _ANY_DEPTH, names)
+    last = _fixed_ends(names[-1]) if is_plain and "[" not in names[-1] else _ANY_NAME
+    return [last, *map(_fixed_ends, leading)]
+
+
+def _may_meet(a: _Outline, b: _Outline) -> bool:
+    """A quick test, which most pairs that do not overlap fail."""
+    return all(map(_ends_agree, a, b))
 
 
 def _fixed_start(pattern: str) -> _Names:
@@ -167,6 +185,14 @@ def _names_meet(a: str, b: str) -> bool:
     """Two wildcards are apart only when their fixed starts or their fixed ends differ."""
     if not (_has_wildcard(a) and _has_wildcard(b)):
         return _name_matches(a, b) or _name_matches(b, a)
-    ours, theirs = re.split(r"[*?\[\]]", a), re.split(r"[*?\[\]]", b)
-    starts_agree = ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0])
-    return starts_agree and (ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1]))
+    return _ends_agree(_fixed_ends(a), _fixed_ends(b))
+
+
+def _fixed_ends(name: str) -> tuple[str, str]:
+    parts = re.split(r"[*?\[\]]", name)
+    return parts[0], parts[-1]
+
+
+def _ends_agree(a: tuple[str, str], b: tuple[str, str]) -> bool:
+    starts_agree = a[0].startswith(b[0]) or b[0].startswith(a[0])
+    return starts_agree and (a[1].endswith(b[1]) or b[1].endswith(a[1]))

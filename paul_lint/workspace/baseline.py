@@ -60,10 +60,14 @@ class Baseline:
     def pathspec(self) -> tuple[str, ...]:
         return ("--", f":(exclude,literal){self.without}") if self.without else ()
 
-    def start(self, store: Store, folder: Path, *args: str) -> subprocess.Popen[bytes]:
-        """Start git in `folder`, with this index."""
+    def start(
+        self, store: Store, folder: Path, *args: str, objects: Path | None = None
+    ) -> subprocess.Popen[bytes]:
+        """Start git in `folder`, with this index, and with `objects` besides the store's."""
         top = folder.parents[self.prefix.count("/") - 1] if self.prefix else folder
         env = store.git_env(GIT_INDEX_FILE=self.index(store), GIT_WORK_TREE=top)
+        if objects:
+            env["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = json.dumps(str(objects), ensure_ascii=False)
         return start_git(folder, *self.settings, *args, env=env)
 
 
@@ -81,10 +85,18 @@ class Comparison:
     """A baseline against the disk. Git works on it while the caller does something else."""
 
     def __init__(
-        self, baseline: Baseline, last: Listing, store: Store, folder: Path, stack: ExitStack
+        self,
+        baseline: Baseline,
+        last: Listing,
+        store: Store,
+        folder: Path,
+        stack: ExitStack,
+        stale: subprocess.CompletedProcess[bytes] | None = None,
     ) -> None:
         self._baseline, self._last, self._store, self._folder = baseline, last, store, folder
-        self._stale = stack.enter_context(baseline.start(store, folder, *STALE, *baseline.pathspec))
+        self._stale = stale or stack.enter_context(
+            baseline.start(store, folder, *STALE, *baseline.pathspec)
+        )
         self._signatures = {
             name: _signature(f"{folder}/{name}") for name in ("", *baseline.folders)
         }
@@ -106,7 +118,9 @@ class Comparison:
 
     def stale(self) -> dict[str, Entry]:
         """What each file was, of those whose status is not the recorded one."""
-        found = finish_git(self._stale)
+        found = (
+            finish_git(self._stale) if isinstance(self._stale, subprocess.Popen) else self._stale
+        )
         fields = decode_all(found.stdout)
         blobs = {
             path: info.split()[2] for info, path in zip(fields[::2], fields[1::2], strict=True)

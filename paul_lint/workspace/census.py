@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import shutil
 import stat
+import subprocess
 import time
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from paul_lint.process.programs import finish_git, git, start_git
@@ -26,6 +29,8 @@ _FILE_ROWS, _SUBMODULE_ROW = ("H 100644", "H 100755", "H 120000"), "H 160000"
 # Each stale entry costs every snapshot a little; rewriting the index costs the first a lot.
 _MAX_STALE = 200
 _FAR_FUTURE = 2**31 - 1
+_SMALL = 16 << 10
+_READING = sum(getattr(os, f"O_{n}", 0) for n in ("BINARY", "NOATIME", "NOFOLLOW", "NONBLOCK"))
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Founding:
     direct: dict[str, Entry]
     """Files to look at directly: those too young for git to judge, rules and secrets."""
     folder_modes: dict[str, int]
+    stale: subprocess.CompletedProcess[bytes] | None
+    """Git's list of the stale files, if it still holds."""
 
 
 def found_baseline(store: Store, repository: Repository, without: str) -> Founding | None:
@@ -46,21 +53,27 @@ def found_baseline(store: Store, repository: Repository, without: str) -> Foundi
     if not (repository.git_dir / "index").is_file():
         return None
     written = _copy_index(store, repository, bare.index(store))
-    store.borrow(repository.common_dir / "objects")
-    with bare.start(store, folder, *STALE, "--name-only", *bare.pathspec) as staleness:
-        listing = finish_git(bare.start(store, folder, *_TRACKED, *bare.pathspec), check=False)
-        if listing.returncode or not listing.stdout:
-            return None
-        census = _Census(store, repository, decode_all(listing.stdout), written)
-        stale = set(decode_all(finish_git(staleness).stdout))
-    converted = census.mend(bare, stale)
+    with ExitStack() as stack:
+        with store.borrowing(repository.common_dir / "objects") as are_loose:
+            # A sparse index names trees, which may not have been linked yet.
+            start = partial(bare.start, store, folder, objects=repository.common_dir / "objects")
+            staleness = stack.enter_context(start(*STALE, *bare.pathspec))
+            listing = finish_git(start(*_TRACKED, *bare.pathspec), check=False)
+            if listing.returncode or not listing.stdout:
+                return None
+            census = _Census(store, repository, decode_all(listing.stdout), written)
+            if are_loose:
+                census.hash_files()
+        census.compare_sizes()
+        stale = finish_git(staleness)
+    converted = census.mend(bare, set(decode_all(stale.stdout)[1::2]))
     _postdate(bare.index(store))
     folders = census.folders()
     baseline = replace(
         bare,
         usual_mode=census.usual_mode,
         modes=census.modes,
-        converted=converted,
+        converted=converted or {},
         submodules=census.submodules,
         folders=list(folders),
     )
@@ -69,6 +82,7 @@ def found_baseline(store: Store, repository: Repository, without: str) -> Foundi
         baseline,
         {path: baseline.entry(path, blob) for path, blob in census.direct.items()},
         {folder: stat.S_IMODE(mode) for folder, mode in folders.items() if stat.S_ISDIR(mode)},
+        stale if converted is None else None,
     )
 
 
@@ -104,55 +118,83 @@ class _Census:
         self._blobs += [empty] * len(self._skipped)
         self.direct: dict[str, str] = {}
         self.usual_mode, self.modes = 0, dict[str, int]()
-        self._unlike = self._find_unlike()
+        self._sizes, self._hashed = list[str](), list[bool]()
+        self._unlike: dict[str, str] = {}
 
     def _columns(self, rows: list[str]) -> tuple[list[str], list[str]]:
         rows = [row for row in rows if row.startswith(_FILE_ROWS)]
         path, blob = self._path, self._blob
         return [row[path] for row in rows], [row[blob] for row in rows]
 
-    def _find_unlike(self) -> dict[str, str]:
-        """The blob of each file that may hold other bytes, or that git lacks.
+    def hash_files(self) -> None:
+        """Hashing a small file is quicker than asking git for the size of a loose object."""
+        self._look(read=True)
+
+    def compare_sizes(self) -> None:
+        """Find the files that may hold other bytes than their blob, or whose blob git lacks.
 
         Sizes tell, where settings would not: line ends may have been converted under older ones.
         """
+        paths, blobs, sizes = self._paths, self._blobs, self._sizes
+        if sizes:
+            loose, hashed = self._store.loose_objects(), self._hashed
+            doubted = [n for n, blob in enumerate(blobs) if not (hashed[n] and blob in loose)]
+            paths, blobs, sizes = ([each[n] for n in doubted] for each in (paths, blobs, sizes))
         with self._store.scratch_file() as names, self._store.scratch_file() as answers:
-            names.write("\n".join(self._blobs).encode())
+            names.write("\n".join(blobs).encode())
             names.seek(0)
             asking = ("cat-file", "--batch-check=%(objectsize)", "--buffer")
             env = self._store.git_env()
             with start_git(self._folder, *asking, env=env, stdin=names, stdout=answers) as process:
-                sizes = self._look()
+                if not self._sizes:
+                    self._look(read=False)
                 finish_git(process)
             answers.seek(0)
             stored = answers.read().decode().splitlines()
-        filtered = self._filtered()
-        if stored == sizes and not filtered:
-            return {}
-        rows = zip(self._paths, self._blobs, sizes, stored, strict=True)
-        return {path: blob for path, blob, ours, gits in rows if ours != gits or path in filtered}
+        if (filtered := self._filtered()) or stored != sizes:
+            rows = zip(paths, blobs, sizes, stored, strict=True)
+            self._unlike = {
+                p: blob for p, blob, ours, gits in rows if ours != gits or p in filtered
+            }
 
-    def _look(self) -> list[str]:
-        """Note each file's permissions and age, and return its size."""
+    def _look(self, *, read: bool) -> None:
+        """Note each file's size, permissions and age, and whether it is known to be its blob."""
         # Git may compare whole seconds only, and trusts no file as young as the index.
-        young = min(time.time_ns() - 2 * SECOND, self._written // SECOND * SECOND)
-        start, sizes, modes = f"{self._folder}/", [], []
+        settled = time.time_ns() - 2 * SECOND
+        young = min(settled, self._written // SECOND * SECOND)
+        start, sizes, hashed, modes = f"{self._folder}/", self._sizes, self._hashed, []
         for path, blob in zip(self._paths, self._blobs, strict=True):
             try:
                 status = os.lstat(start + path)
             except OSError:
                 sizes.append("")
                 modes.append(0)
+                hashed.append(False)
                 continue
+            changed = last_changed(status)
+            same = (read or young <= changed < settled) and self._hash(start + path, status) == blob
             sizes.append(str(status.st_size))
             modes.append(status.st_mode)
-            if last_changed(status) >= young or ".gitignore" in path or ".env" in path:
+            hashed.append(same)
+            if changed >= (settled if same else young) or ".gitignore" in path or ".env" in path:
                 self.direct[path] = blob
         counts = Counter(filter(None, modes))
         usual = self.usual_mode = max(counts, key=counts.__getitem__, default=0)
         rows = zip(self._paths, modes, strict=True)
         self.modes = {path: mode for path, mode in rows if mode != usual and mode}
-        return sizes
+
+    def _hash(self, path: str, status: os.stat_result) -> str | None:
+        """The name of a small file's bytes."""
+        if status.st_size > _SMALL or not stat.S_ISREG(status.st_mode):
+            return None
+        try:
+            descriptor = os.open(path, _READING)
+            try:
+                return self._store.name(os.read(descriptor, status.st_size + 1))
+            finally:
+                os.close(descriptor)
+        except OSError:
+            return None
 
     def _filtered(self) -> set[str]:
         """Files whose bytes may differ from git's even at the same size."""
@@ -161,12 +203,12 @@ class _Census:
             return set()
         return set(decode_all(git(self._folder, *READ_ONLY, *_FILTERED, check=False).stdout))
 
-    def mend(self, baseline: Baseline, stale: set[str]) -> dict[str, str]:
-        """Enter anew the files that git skips, converts or lacks. Returns the converted ones."""
+    def mend(self, baseline: Baseline, stale: set[str]) -> dict[str, str] | None:
+        """Enter anew the files that git skips, converts or lacks, if any. Returns the converted."""
         unlike = self._unlike.keys() - stale
         redo = self._skipped | unlike | (stale if len(stale) > _MAX_STALE else set())
         if not redo:
-            return {}
+            return None
         disk = Disk(self._folder, self._store)
         readable = sorted(path for path in redo if self._is_readable(disk, path))
         for how, paths in (("--force-remove", sorted(redo)), ("--add", readable)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 
 def is_outside(key: str) -> bool:
-    return os.path.isabs(key)
+    return os.path.isabs(key) if os.name == "nt" else key.startswith("/")
 
 
 def join(folder: str, name: str) -> str:
@@ -23,7 +23,7 @@ def name_of(key: str) -> str:
 
 def parent(key: str) -> str:
     folder, slash, _ = key.rpartition("/")
-    is_top = is_outside(key) and "/" not in folder
+    is_top = "/" not in folder and is_outside(key)
     return folder + slash if is_top else folder
 
 

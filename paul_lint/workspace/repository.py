@@ -40,7 +40,7 @@ class Repository:
         self.prefix = "" if folder == self.top else f"{folder.relative_to(self.top).as_posix()}/"
         """The way from the top of the working tree down to `folder`."""
         self._staging: Staging | None = None
-        self._known_head: tuple[list[str | None], str] = [], ""
+        self._known_refs: tuple[list[str | None], tuple[str, dict[str, str]]] = [], ("", {})
 
     @classmethod
     def around(cls, folder: Path) -> Repository | None:
@@ -82,6 +82,27 @@ class Repository:
 
     def refs(self) -> dict[str, str]:
         """HEAD, the branches, the stash and the staged content, under readable names."""
+        head, refs = self._current_refs()
+        staged = repr(sorted(self.staging(head).staged.items()))
+        return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:10]}
+
+    def _current_refs(self) -> tuple[str, dict[str, str]]:
+        """Git is only asked if a file that they are read from has changed."""
+        signatures = self._signatures_of_refs()
+        if "" in signatures or signatures != self._known_refs[0]:
+            self._known_refs = signatures, self._read_refs()
+        return self._known_refs[1]
+
+    def _signatures_of_refs(self) -> list[str | None]:
+        """Git replaces a branch by renaming a file, which changes its folder."""
+        shared = ("packed-refs", "refs/stash", "logs/refs/stash")
+        sources = [self.git_dir / "HEAD", *(self.common_dir / name for name in shared)]
+        sources += [folder / "reftable/tables.list" for folder in (self.git_dir, self.common_dir)]
+        sources += [Path(folder) for folder, _, _ in os.walk(self.common_dir / "refs/heads")]
+        branch = os.fsdecode(read_if_there(self.git_dir / "HEAD")).removeprefix("ref:").strip()
+        return [_signature(source) for source in (*sources, self.common_dir / branch)]
+
+    def _read_refs(self) -> tuple[str, dict[str, str]]:
         listing = ("--format=%(HEAD) %(objectname) %(refname)", "refs/heads", "refs/stash")
         refs, head = {}, ""
         for line in os.fsdecode(self._ask("for-each-ref", *listing)).split("\n")[:-1]:
@@ -95,27 +116,16 @@ class Repository:
             if line.startswith("*"):
                 head, refs["HEAD"] = commit, f"{commit[:10]} on {name}"
         if not head:
-            head = self._head()
+            head = self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()
             unborn = b"" if head else self._ask("symbolic-ref", "-q", "--short", "HEAD")
             refs["HEAD"] = head[:10] or f"unborn {os.fsdecode(unborn).strip()}"
-        staged = repr(sorted(self.staging(head).staged.items()))
-        return {**refs, "index": hashlib.sha256(staged.encode()).hexdigest()[:10]}
-
-    def _head(self) -> str:
-        """Git is only asked if a file that HEAD is read from has changed."""
-        branch = os.fsdecode(read_if_there(self.git_dir / "HEAD")).removeprefix("ref:").strip()
-        sources = [self.git_dir / "HEAD", self.common_dir / branch, self.common_dir / "packed-refs"]
-        sources += [folder / "reftable/tables.list" for folder in (self.git_dir, self.common_dir)]
-        signatures = [_signature(source) for source in sources]
-        if "" in signatures or signatures != self._known_head[0]:
-            head = self._ask("rev-parse", "-q", "--verify", "HEAD").decode().strip()
-            self._known_head = signatures, head
-        return self._known_head[1]
+        return head, refs
 
     def staging(self, head: str | None = None, earlier: Staging | None = None) -> Staging:
         """The index is only read if it or HEAD has changed since the last or `earlier` answer."""
-        head = self._head() if head is None else head
-        index = _signature(self.git_dir / "index") or ""
+        head = self._current_refs()[0] if head is None else head
+        if (index := _signature(self.git_dir / "index")) is None:
+            index = "missing"
         for known in (self._staging, earlier):
             if known and index and (known.head, known.index) == (head, index):
                 self._staging = known

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from paul_lint.workspace.baseline import Baseline, Comparison, Listing
 from paul_lint.workspace.census import found_baseline
@@ -61,14 +62,14 @@ class Scan:
             if sighting.baseline and path not in self._new.files:
                 self._recheck(path, sighting.baseline)
 
-    def _start(self, folder: str) -> Comparison:
+    def _start(self, folder: str, stale: CompletedProcess[bytes] | None = None) -> Comparison:
         survey, name = self._survey, self._new.baselines[folder]
         there = survey.root / folder
         if not self._can_enter(folder):
             # Against an empty folder, git lists every file as gone.
             there = Path(survey.stack.enter_context(survey.store.scratch_folder()))
         baseline = self._baseline_named(name)
-        return Comparison(baseline, self._listings[name], survey.store, there, survey.stack)
+        return Comparison(baseline, self._listings[name], survey.store, there, survey.stack, stale)
 
     def _can_enter(self, folder: str) -> bool:
         if not self._survey.has_folder(folder):
@@ -113,7 +114,7 @@ class Scan:
     def _found(self, folder: str, repository: Repository) -> None:
         if founding := found_baseline(self._survey.store, repository, self._survey.without):
             self._new.baselines[folder] = founding.baseline.name
-            comparison = self._start(folder)
+            comparison = self._start(folder, founding.stale)
             self._note_folders((join(folder, k), v) for k, v in founding.folder_modes.items())
             for path, was in founding.direct.items():
                 self._recheck(join(folder, path), was)

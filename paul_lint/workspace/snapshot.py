@@ -86,13 +86,13 @@ class Snapshot:
     @property
     def secrets(self) -> list[tuple[str, Entry]]:
         not_loose = {PAUL_FOLDER, *self.skipped}
-        return [
+        return sorted(
             (path, seen.now)
-            for path, seen in sorted(self.files.items())
-            if seen.now
+            for path, seen in self.files.items()
+            if (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
+            and seen.now
             and seen.now.kind == "file"
-            and (is_env_file(path) or (seen.ignored and not_loose.isdisjoint(parents(path))))
-        ]
+        )
 
     def save(self, store: Store) -> str:
         fields = {"version": VERSION, **vars(self)}

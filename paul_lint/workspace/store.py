@@ -4,15 +4,18 @@ import hashlib
 import os
 import shutil
 import stat
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Set
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from paul_lint.errors import PaulError
 from paul_lint.process.programs import finish_git, git, start_git
+from paul_lint.workspace import objects
 
 NO_USER_CONFIG = {
     "GIT_ATTR_NOSYSTEM": "1",
@@ -22,6 +25,8 @@ NO_USER_CONFIG = {
     "GIT_CONFIG_PARAMETERS": "",
 }
 _CHUNK = 1 << 20
+# Like `git gc --auto`, this is judged from one of the 256 folders.
+_MANY_LOOSE = 3000
 
 # Git must see every change of a file's status, and its bytes as they are.
 _CONFIG = """\
@@ -43,6 +48,7 @@ class Store:
     def __init__(self, folder: Path, choose_algorithm: Callable[[], str]) -> None:
         self.folder = folder
         self.git_dir = folder / "git"
+        self._blobs, self._tmp = folder / "blobs", folder / "tmp"
         self._choose_algorithm = choose_algorithm
 
     @cached_property
@@ -63,8 +69,8 @@ class Store:
             self._create(algorithm := self._choose_algorithm())
             self.write(marker, algorithm.encode())
         if sweep:
-            shutil.rmtree(self.folder / "tmp", ignore_errors=True)
-            (self.folder / "tmp").mkdir(exist_ok=True)
+            shutil.rmtree(self._tmp, ignore_errors=True)
+            self._tmp.mkdir(exist_ok=True)
 
     def _create(self, algorithm: str) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -82,14 +88,14 @@ class Store:
         return NO_USER_CONFIG | {name: str(value) for name, value in places.items()}
 
     def scratch_file(self) -> IO[bytes]:
-        return tempfile.TemporaryFile(dir=self.folder / "tmp")
+        return tempfile.TemporaryFile(dir=self._tmp)
 
     def scratch_folder(self) -> "tempfile.TemporaryDirectory[str]":
-        return tempfile.TemporaryDirectory(dir=self.folder / "tmp")
+        return tempfile.TemporaryDirectory(dir=self._tmp)
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
-        path = self.folder / "tmp" / os.urandom(8).hex()
+        path = self._tmp / os.urandom(8).hex()
         try:
             yield path
         finally:
@@ -100,6 +106,21 @@ class Store:
         with self._staging() as staging:
             staging.write_bytes(data)
             staging.replace(path)
+
+    @property
+    def latest(self) -> str:
+        """The id of the last snapshot, if any."""
+        pointer = self.folder / "latest"
+        return pointer.read_text() if pointer.exists() else ""
+
+    @latest.setter
+    def latest(self, name: str) -> None:
+        if (pointer := self.folder / "latest").exists():
+            # Ids have one length. Renaming over a file would make ext4 wait for the device.
+            with pointer.open("r+b") as file:
+                file.write(name.encode())
+        else:
+            self.write(pointer, name.encode())
 
     def name(self, data: bytes) -> str:
         return hashlib.new(self.algorithm, b"blob %d\0%s" % (len(data), data)).hexdigest()
@@ -142,12 +163,13 @@ class Store:
         return PaulError(f"The snapshots in {self.folder} are damaged: {blob} is lost.")
 
     def _path(self, blob: str) -> Path:
-        return self.folder / "blobs" / blob
+        return self._blobs / blob
 
     def file(self, blob: str) -> Path:
         """A plain file that holds the blob."""
-        self.unpack([blob])
-        return self._path(blob)
+        if not (path := self._path(blob)).exists():
+            self.unpack([blob])
+        return path
 
     def unpack(self, blobs: Iterable[str]) -> None:
         """Make plain files of those `blobs` that only git holds, with one process for all."""
@@ -184,37 +206,23 @@ class Store:
                 raise self._damaged(blob)
             staging.replace(self._path(blob))
 
-    def borrow(self, objects: Path) -> None:
-        """Hard-link a repository's objects, so that they outlive its `git gc` or its removal."""
-        pending, seen = [objects], set()
-        while pending:
-            source = pending.pop().resolve()
-            if source in seen or not source.is_dir():
-                continue
-            seen.add(source)
-            for name in os.listdir(source):
-                if len(name) == 2 or name == "pack":
-                    self._link_all(f"{source}/{name}", f"{self.git_dir}/objects/{name}")
-            with suppress(FileNotFoundError):
-                lines = os.fsdecode((source / "info" / "alternates").read_bytes()).splitlines()
-                pending += [source / line for line in lines if line]
+    @contextmanager
+    def borrowing(self, source: Path) -> Iterator[bool]:
+        """Link a repository's objects. Yields True if that goes on until the block ends.
 
-    def _link_all(self, source: str, target: str) -> None:
-        os.makedirs(target, exist_ok=True)
-        # What a concurrent `git gc` takes away is found missing later, and read from disk.
-        with suppress(FileNotFoundError):
-            for name in os.listdir(source):
-                if name.endswith((".pack", ".idx")) or name.isalnum():
-                    self._link(f"{source}/{name}", f"{target}/{name}")
+        That is so when many are loose, as each takes longer than `git status` does for a file.
+        """
+        places = (str(source), f"{self.git_dir}/objects")
+        if len(objects.names_in(f"{source}/17")) * 256 < _MANY_LOOSE:
+            objects.link_all(*places)
+            yield False
+            return
+        script = (sys.executable, "-I", "-S", objects.__file__, *places)
+        with subprocess.Popen(script, stderr=subprocess.DEVNULL) as process:
+            yield True
+        if process.returncode:
+            objects.link_all(*places)
 
-    def _link(self, source: str, target: str) -> None:
-        try:
-            os.link(source, target)
-        except (FileExistsError, FileNotFoundError):
-            pass
-        except OSError:
-            if not os.path.exists(target):
-                with self._staging() as staging:
-                    shutil.copyfile(source, staging)
-                    staging.chmod(stat.S_IRUSR)
-                    staging.replace(target)
+    def loose_objects(self) -> set[str]:
+        folders = objects.folders_of(f"{self.git_dir}/objects")
+        return {folder[-2:] + name for folder in folders for name in objects.names_in(folder)}

@@ -45,6 +45,7 @@ class Survey:
         )
         self.without = without
         self._ignores: dict[str, Ignores] = {}
+        self._listed: dict[str, os.stat_result] = {}
         self._own_output = _own_output()
         # An outside folder may hold the project, which has its own keys, and the run's records.
         own = (root, root / without, store.folder, store.folder.parent)
@@ -55,7 +56,7 @@ class Survey:
     ) -> os.stat_result | None:
         """Record what is at `path`, reading it only if its status is new."""
         try:
-            status = self.disk.status(path)
+            status = self._listed.pop(path, None) or self.disk.status(path)
             if status and (status.st_dev, status.st_ino) in self._own_output:
                 raise PermissionError
             stamp, earlier = signature(status) if status else "", self.latest.files.get(path)
@@ -98,6 +99,7 @@ class Survey:
                 continue
             try:
                 if status := self.disk.status(key):
+                    self._listed[key] = status
                     (folders if is_folder(status) else files).append(name)
             except PermissionError:
                 self.new.unreadable.add(key)

@@ -18,7 +18,8 @@ def watch(survey: Survey, pattern: str) -> None:
         _open(survey, anchor, pattern)
         return
     # An ignored folder that has tracked files was walked, but its other subfolders were not.
-    inner = [folder for folder in survey.new.skipped if covers(anchor, folder)]
+    start = f"{anchor}/"
+    inner = [folder for folder in survey.new.skipped if folder.startswith(start)]
     if inner and (pattern == PAUL_FOLDER or _is_ignored(survey, anchor)):
         for folder in inner:
             if _subfolders(survey, parent(folder), [name_of(folder)], pattern):

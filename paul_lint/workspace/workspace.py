@@ -31,7 +31,8 @@ class Workspace:
     def __init__(self, root: Path, store: Path) -> None:
         self.root = root.resolve()
         self._store = Store(store.resolve(), self._algorithm)
-        self._load = lru_cache(maxsize=8)(partial(Snapshot.load, self._store))
+        self._read = lru_cache(maxsize=6)(partial(Snapshot.load, self._store))
+        self._saved: dict[str, Snapshot] = {}
         self._repositories: dict[tuple[str, Path], Repository] = {}
         self._baseline = cache(partial(Baseline.load, self._store))
         self._listings: defaultdict[str, Listing] = defaultdict(Listing)
@@ -59,8 +60,8 @@ class Workspace:
                 new = self._look(watch, latest, fixed)
             if top := Path(latest.top) if latest.top else enclosing_top(self.root):
                 new.top, new.surroundings = top.as_posix(), self._look_around(top, latest, fixed)
-            name = new.save(self._store)
-            self._store.write(self._store.folder / "latest", name.encode())
+            self._store.latest = name = new.save(self._store)
+            self._saved = {**dict(list(self._saved.items())[-2:]), name: new}
             return name
 
     def changes(self, before: str, after: str) -> list[Change]:
@@ -148,8 +149,10 @@ class Workspace:
 
     def _latest(self) -> Snapshot:
         """An empty one before the first."""
-        pointer = self._store.folder / "latest"
-        return self._load(pointer.read_text()) if pointer.exists() else Snapshot()
+        return self._load(name) if (name := self._store.latest) else Snapshot()
+
+    def _load(self, name: str) -> Snapshot:
+        return self._saved.get(name) or self._read(name)
 
     def _algorithm(self) -> str:
         repository = self._repository_at("")

@@ -50,6 +50,9 @@ SHAPES = {
     "partial-clone": "git config uploadpack.allowFilter true;"
     "git clone -q --filter=blob:none file://$PWD ../clone; cd ../clone",
     "lost-object": "o=$(git rev-parse :b.txt); rm -f .git/objects/${o:0:2}/${o:2}",
+    "many-loose-objects": f"{CRLF}; git -c core.autocrlf=true add -A; git commit -qm crlf;"
+    "o=$(git rev-parse :a.txt); rm -f .git/objects/${o:0:2}/${o:2};"
+    "mkdir -p .git/objects/17; touch .git/objects/17/$(printf %036d 0){10..40}",
     "copied-and-stale": f"mkdir m; for i in $(seq 250); do echo $i > m/$i; done; {COMMIT};"
     "cp -r . ../copy; cd ../copy",
     "subfolder": f"mkdir app; git mv a.txt b.txt src app; {COMMIT}; cd app",
