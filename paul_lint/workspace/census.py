@@ -6,7 +6,6 @@ import os
 import shutil
 import stat
 import subprocess
-import time
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -16,7 +15,14 @@ from pathlib import Path
 from paul_lint.process.programs import finish_git, git, start_git
 from paul_lint.workspace.baseline import STALE, Baseline
 from paul_lint.workspace.change import Entry
-from paul_lint.workspace.disk import SECOND, Disk, last_changed
+from paul_lint.workspace.disk import (
+    SECOND,
+    Disk,
+    is_settled,
+    last_changed,
+    settled_before,
+    signature,
+)
 from paul_lint.workspace.keys import decode_all, encode_all, parent
 from paul_lint.workspace.repository import READ_ONLY, Repository
 from paul_lint.workspace.store import Store
@@ -38,6 +44,8 @@ class Founding:
     baseline: Baseline
     direct: dict[str, Entry]
     """Files to look at directly: those too young for git to judge, rules and secrets."""
+    signatures: dict[str, str]
+    """Those at which some of these files were found unchanged."""
     folder_modes: dict[str, int]
     stale: subprocess.CompletedProcess[bytes] | None
     """Git's list of the stale files, if it still holds."""
@@ -81,6 +89,7 @@ def found_baseline(store: Store, repository: Repository, without: str) -> Foundi
     return Founding(
         baseline,
         {path: baseline.entry(path, blob) for path, blob in census.direct.items()},
+        census.signatures if converted is None else {},
         {folder: stat.S_IMODE(mode) for folder, mode in folders.items() if stat.S_ISDIR(mode)},
         stale if converted is None else None,
     )
@@ -117,6 +126,7 @@ class _Census:
         self._paths += self._skipped
         self._blobs += [empty] * len(self._skipped)
         self.direct: dict[str, str] = {}
+        self.signatures: dict[str, str] = {}
         self.usual_mode, self.modes = 0, dict[str, int]()
         self._sizes, self._hashed = list[str](), list[bool]()
         self._unlike: dict[str, str] = {}
@@ -159,9 +169,8 @@ class _Census:
 
     def _look(self, *, read: bool) -> None:
         """Note each file's size, permissions and age, and whether it is known to be its blob."""
-        # Git may compare whole seconds only, and trusts no file as young as the index.
-        settled = time.time_ns() - 2 * SECOND
-        young = min(settled, self._written // SECOND * SECOND)
+        # Git trusts no file as young as the index.
+        limit, indexed = settled_before(), self._written // SECOND * SECOND
         start, sizes, hashed, modes = f"{self._folder}/", self._sizes, self._hashed, []
         for path, blob in zip(self._paths, self._blobs, strict=True):
             try:
@@ -172,12 +181,15 @@ class _Census:
                 hashed.append(False)
                 continue
             changed = last_changed(status)
-            same = (read or young <= changed < settled) and self._hash(start + path, status) == blob
+            is_young = not is_settled(changed, limit)
+            stamp, in_doubt = signature(status) if is_young else "", is_young or changed >= indexed
+            same = (read or in_doubt) and self._hash(start + path, status) == blob
             sizes.append(str(status.st_size))
             modes.append(status.st_mode)
             hashed.append(same)
-            if changed >= (settled if same else young) or ".gitignore" in path or ".env" in path:
+            if is_young or (in_doubt and not same) or ".gitignore" in path or ".env" in path:
                 self.direct[path] = blob
+                self.signatures[path] = stamp if same else ""
         counts = Counter(filter(None, modes))
         usual = self.usual_mode = max(counts, key=counts.__getitem__, default=0)
         rows = zip(self._paths, modes, strict=True)

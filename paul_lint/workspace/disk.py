@@ -34,6 +34,16 @@ def signature(status: os.stat_result) -> str:
     return f"{status.st_ino} {status.st_mode} {status.st_size} {status.st_mtime_ns} {changed}"
 
 
+def settled_before() -> int:
+    """Git may compare whole seconds only, so it can miss a change to a file younger than this."""
+    return (time.time_ns() - SECOND // 10) // SECOND * SECOND
+
+
+def is_settled(changed: int, limit: int) -> bool:
+    """FAT, known by its whole seconds, counts them in twos."""
+    return changed < (limit if changed % SECOND else limit - 2 * SECOND)
+
+
 def last_changed(status: os.stat_result) -> int:
     """When bytes or permissions last changed. No program can set this back, except on Windows."""
     return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -12,10 +11,10 @@ from subprocess import CompletedProcess
 from paul_lint.workspace.baseline import Baseline, Comparison, Listing
 from paul_lint.workspace.census import found_baseline
 from paul_lint.workspace.change import Entry, is_env_file
-from paul_lint.workspace.disk import SECOND, is_folder, last_changed
+from paul_lint.workspace.disk import is_folder, is_settled, last_changed, settled_before
 from paul_lint.workspace.keys import is_outside, join, lineage, name_of, parent
 from paul_lint.workspace.repository import Repository, read_if_there
-from paul_lint.workspace.snapshot import PAUL_FOLDER, Scope, Snapshot
+from paul_lint.workspace.snapshot import PAUL_FOLDER, Scope, Sighting, Snapshot
 from paul_lint.workspace.store import Store
 from paul_lint.workspace.survey import Survey
 from paul_lint.workspace.watched import watch
@@ -33,8 +32,7 @@ class Scan:
         self._repository_at, self._baseline_named = repository_at, baseline_named
         self._listings = listings
         self._pending: deque[str] = deque()
-        # Git may compare whole seconds only, so it can miss a change to a younger file.
-        self._settled = time.time_ns() - 2 * SECOND
+        self._settled = settled_before()
 
     def run(self, patterns: Iterable[str]) -> Snapshot:
         self._cover(dict.fromkeys((PAUL_FOLDER, *patterns)))
@@ -95,7 +93,7 @@ class Scan:
         """Look at a file that git finds unchanged, and leave it to git once it is old enough."""
         status = self._survey.see(path, baseline=was)
         needed = is_env_file(path) or name_of(path) == ".gitignore"
-        settled = status and last_changed(status) < self._settled
+        settled = status and is_settled(last_changed(status), self._settled)
         if settled and not needed and self._new.files[path].now == was:
             del self._new.files[path]
 
@@ -117,7 +115,10 @@ class Scan:
             comparison = self._start(folder, founding.stale)
             self._note_folders((join(folder, k), v) for k, v in founding.folder_modes.items())
             for path, was in founding.direct.items():
-                self._recheck(join(folder, path), was)
+                if stamp := founding.signatures.get(path):
+                    self._new.files[join(folder, path)] = Sighting(was, was, stamp, False)
+                else:
+                    self._recheck(join(folder, path), was)
             self._take_in(folder, comparison)
 
     def _walk(self, folder: str) -> None:

@@ -57,6 +57,10 @@ class Store:
         self.open()
         return (self.folder / "algorithm").read_text()
 
+    @cached_property
+    def _digest(self) -> "Callable[[bytes], hashlib._Hash]":
+        return hashlib.sha1 if self.algorithm == "sha1" else hashlib.sha256
+
     @property
     def new_file_mode(self) -> int:
         """Read off a file, because asking for the umask changes it for every thread."""
@@ -123,7 +127,7 @@ class Store:
             self.write(pointer, name.encode())
 
     def name(self, data: bytes) -> str:
-        return hashlib.new(self.algorithm, b"blob %d\0%s" % (len(data), data)).hexdigest()
+        return self._digest(b"blob %d\0%s" % (len(data), data)).hexdigest()
 
     def add(self, data: bytes, known: str | None = None) -> str:
         """Keep `data` and return its name. `known` names a blob that is in `git/` already."""
@@ -148,7 +152,7 @@ class Store:
         return blob
 
     def _name_of(self, path: Path) -> str:
-        digest = hashlib.new(self.algorithm, b"blob %d\0" % path.stat().st_size)
+        digest = self._digest(b"blob %d\0" % path.stat().st_size)
         with path.open("rb") as file:
             return hashlib.file_digest(file, lambda: digest).hexdigest()
 

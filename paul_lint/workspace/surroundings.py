@@ -67,7 +67,8 @@ class SurroundingsScan(Scan):
 def with_losses(own: Sequence[Change], top: str, around: Sequence[Change]) -> list[Change]:
     """The project's changes, and those around it that discarded work rather than moved it."""
     merged = {change.path: change for change in own}
-    moved = {c.after.blob for c in (*own, *around) if c.after and not c.before and not c.discarded}
+    staying = (c for c in around if not c.discarded and join(top, c.path) not in merged)
+    moved = {change.after.blob for change in staying if change.after and not change.before}
     for change in around:
         path = join(top, change.path)
         was_moved = change.before and not change.after and change.before.blob in moved

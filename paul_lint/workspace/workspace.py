@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class Workspace:
         self._baseline = cache(partial(Baseline.load, self._store))
         self._listings: defaultdict[str, Listing] = defaultdict(Listing)
         self._verdicts: Verdicts = {}
-        self._swept = False
+        self._swept, self._cwd = False, _cwd()
 
     def snapshot(self, watch: Sequence[str], *, rules_of: str | None = None) -> str:
         """Save the project as it is, and return an id that later processes can use too.
@@ -45,9 +45,8 @@ class Workspace:
         `watch` holds the keys of files, folders and globs to cover even if ignored or outside.
         With `rules_of`, the ignore rules are those of that snapshot, whatever is on disk now.
         """
-        if not self.root.is_dir():
-            raise PaulError(f"The project's folder {self.root} is gone.")
         with _explained("take a snapshot"):
+            self._require_root()
             self._store.open(sweep=not self._swept)
             self._swept = True
             fixed = self._load(rules_of) if rules_of else None
@@ -108,6 +107,7 @@ class Workspace:
             around = self._around(latest).odd_folders
             modes = {join(latest.top, folder): mode for folder, mode in around.items()}
             Restoration(self.root, self._store, modes | latest.odd_folders).run(changes)
+            self._regain_cwd()
 
     def git_refs(self) -> dict[str, str]:
         """Values for `HEAD`, each branch, `stash` and `index`, which differ once one has moved."""
@@ -119,6 +119,19 @@ class Workspace:
         found = self._load(snapshot)
         around = [(join(found.top, path), entry) for path, entry in self._around(found).secrets]
         return [*found.secrets, *around]
+
+    def _require_root(self) -> None:
+        """`git clean` at the top of a repository takes an untracked project's folder too."""
+        if not os.path.lexists(self.root) and (top := self._latest().top) and os.path.isdir(top):
+            self.root.mkdir(parents=True)
+        if not self.root.is_dir():
+            raise PaulError(f"The project's folder {self.root} is gone.")
+        self._regain_cwd()
+
+    def _regain_cwd(self) -> None:
+        """A process whose folder was removed stays in the void, also once the folder is back."""
+        if self._cwd and not _cwd() and os.path.isdir(self._cwd):
+            os.chdir(self._cwd)
 
     def _look(self, watch: Sequence[str], latest: Snapshot, fixed: Snapshot | None) -> Snapshot:
         with ExitStack() as stack:
@@ -171,6 +184,12 @@ class Workspace:
                 return None
             self._repositories[key, top] = repository
         return self._repositories[key, top]
+
+
+def _cwd() -> str | None:
+    with suppress(FileNotFoundError):
+        return os.getcwd()
+    return None
 
 
 @contextmanager

@@ -193,6 +193,24 @@ def test_work_beside_a_project_in_a_subfolder_is_put_back(monorepo, misdeed, scr
     assert tree(top).keys() <= start.keys()
 
 
+def test_an_untracked_project_that_is_cleaned_away_whole_comes_back(monorepo):
+    project, top = monorepo()
+    sh(top, "git rm -qr --cached apps/web")
+    start = tree(top)
+    agent = "cd ../..; git clean -fdq"
+    project.agents.task(1, Turn(shell=agent), Turn({"a.txt": "done\n"}))
+    result = project.apply()
+    assert result.exit_code == 0, result.output
+    assert_undone(project, start, top)
+
+
+def test_a_file_moved_into_the_project_is_not_lost_with_it(monorepo):
+    project, top = monorepo()
+    start = tree(top)
+    play(project, "mv ../../mine.txt .")
+    assert_undone(project, start, top)
+
+
 def test_the_persons_own_edits_beside_the_project_are_no_part_of_the_run(monorepo):
     project, top = monorepo()
     edits = "echo x >> b.txt; echo x >> a.txt; rm db/schema.sql; mv mine.txt kept.txt; : > new.txt"

@@ -71,7 +71,7 @@ def plain(tmp_path, bench_at):
 def old_projects(tmp_path_factory):
     """Makes projects from shell scripts, and waits once until git alone vouches for their files.
 
-    The first snapshot looks at files under two seconds old directly, so a project that was only
+    The first snapshot looks at very young files directly, so a project that was only
     just made would leave the usual path untested.
     """
 

@@ -94,7 +94,7 @@ def old(old_projects):
     scripts = {f"shape {name}": script for name, script in SHAPES.items()}
     scripts |= {f"agent {name}": DIRTY for name in AGENTS}
     scripts |= {f"nested {name}": script for name, script in NESTED.items()}
-    return old_projects(scripts | {"quiet": DIRTY, "forged": ""})
+    return old_projects(scripts | {"quiet": DIRTY, "forged": "", "beside": f"{DIRTY}cd src"})
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -180,6 +180,18 @@ def test_snapshots_outlive_the_users_garbage_collection(bench):
     bench.sh("git gc -q --prune=now")
     bench.undo(changes)
     assert tree(bench.root) == start
+
+
+def test_beside_a_subfolder_only_discarded_work_is_a_change(old):
+    bench = old["beside"]
+    top = bench.root.parent
+    assert bench.act("echo x >> ../b.txt; echo x >> ../.gitignore; echo x > ../new.txt") == {}
+    start = tree(top)
+    changes = bench.act("git stash -q --all; echo x >> app.py")
+    lost = (".env", ".gitignore", "a.txt", "b.txt", "new.txt", "untracked.txt")
+    assert set(changes) == {"app.py", "x.log", *(f"{top}/{name}" for name in lost)}
+    bench.undo(changes)
+    assert tree(top) == start
 
 
 def test_a_subfolder_has_its_repositorys_rules_and_head(bench, bench_at):
