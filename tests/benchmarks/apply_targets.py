@@ -176,11 +176,13 @@ def just_written(bench, files, rounds):
 
 def loud(bench):
     for who, agent, verify in (
-        ("An agent", f"{WRITE_ITS_FILE}; {PRINT_1_GB}", None),
-        ("A verify command", WRITE_ITS_FILE, f'`bash -c "{PRINT_1_GB}"`'),
+        ("An agent", f"{WRITE_ITS_FILE}; sh out/test.sh", None),
+        ("A verify command", WRITE_ITS_FILE, "sh out/test.sh"),
     ):
         bench.prepare([task("out/a.txt", verify, "WRITE out/a.txt now.")], agent)
+        write(bench.root, {"out/test.sh": f"{PRINT_1_GB} && : > out/printed"})
         peak = bench.apply("--judge", "off").megabytes
+        assert (bench.root / "out/printed").exists(), f"{who} did not print it all."
         yield f"{who} that prints 1 GB", "under 150 MB", f"{peak:.0f} MB", peak < 150
 
 
