@@ -19,6 +19,10 @@ import argparse
 import contextlib
 import json
 import os
+import shutil
+import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
     import pytest
 
 _HARMLESS = ("PATH", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "COMSPEC", "PATHEXT", "LANG", "TZ")
+_TERMINAL = ("TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE")
 _HARMLESS_PREFIXES = ("PAUL_LINT_", "PYTHON", "PYTEST_", "GIT_AUTHOR_", "GIT_COMMITTER_")
 _STEPS = ("shell", "write", "tool", "sleep", "say", "json", "error", "hang")
 _UNMATCHED: Sequence[Json] = ({"say": "mock model: no rule matches this prompt"},)
@@ -131,7 +136,7 @@ class MockModel:
     def take_over(self, monkeypatch: "pytest.MonkeyPatch") -> None:
         """For one test, leave this process only `env` and variables that hold no credentials."""
         for name in list(os.environ):
-            if name not in _HARMLESS and not name.startswith(_HARMLESS_PREFIXES):
+            if not _is_harmless(name):
                 monkeypatch.delenv(name)
         for name, value in self.env.items():
             monkeypatch.setenv(name, value)
@@ -219,15 +224,38 @@ def _require(what: str, word: str, known: Sequence[str]) -> None:
         raise UsageError(f"The mock model knows no {what} '{word}'.{did_you_mean(word, known)}")
 
 
-def main() -> None:
-    """Print the environment as one line of JSON, and serve a file of rules until stopped."""
+def _is_harmless(name: str) -> bool:
+    return name in _HARMLESS or name.startswith(_HARMLESS_PREFIXES)
+
+
+def _run_against(model: MockModel, command: Sequence[str]) -> int:
+    """Run a command on this terminal. Its status is returned as a shell would give it."""
+    kept = {k: v for k, v in os.environ.items() if _is_harmless(k) or k in _TERMINAL}
+    argv = [shutil.which(command[0]) or command[0], *command[1:]]
+    with subprocess.Popen(argv, env=kept | model.env) as process:
+        # The terminal sends Ctrl-C to the command too, and the model must outlive it.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode
+
+
+def main() -> int:
+    """Serve a file of rules, to one command or until stopped."""
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        usage="python -m paul_lint.testing.mock_model RULES --home HOME [-- COMMAND ...]",
+        description=__doc__,
+        epilog="COMMAND runs against the model, without your credentials, and gives the exit\n"
+        "code. With no COMMAND, the environment is printed as one line of JSON.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("rules", type=Path, help="a JSON list of {when, steps, api, times}")
     parser.add_argument("--home", type=Path, required=True, help="a scratch HOME for the CLIs")
     parser.add_argument("--port", type=int, default=0, help="any free port by default")
-    args = parser.parse_args()
+    words = sys.argv[1:]
+    end = words.index("--") if "--" in words else len(words)
+    args, command = parser.parse_args(words[:end]), words[end + 1 :]
+    if "--" in words and not command:
+        parser.error("A command must follow --.")
     with contextlib.ExitStack() as stack:
         try:
             model = stack.enter_context(MockModel(args.home, args.port))
@@ -237,10 +265,16 @@ def main() -> None:
             parser.error(f"A rule in {args.rules} has no {error}.")
         except (OSError, ValueError, TypeError, AttributeError, UsageError) as error:
             parser.error(str(error))
+        if command:
+            try:
+                return _run_against(model, command)
+            except OSError as error:
+                parser.error(f"Cannot start {command[0]}: {error.strerror}.")
         print(json.dumps(model.env), flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             threading.Event().wait()
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
