@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from paul_lint.errors import PaulError
+
 if TYPE_CHECKING:
     from paul_lint.process.command import Command, Completed
 
@@ -131,7 +133,7 @@ class Executor:
         return self.program is None or shutil.which(self.program) is not None
 
     def command(self, request: Request) -> Command:
-        raise NotImplementedError(f"The executor '{self.name}' defines no command().")
+        raise PaulError(f"The executor '{self.name}' defines no command().")
 
     def reader(self, request: Request) -> Reader:
         return Reader()

@@ -14,6 +14,7 @@ from paul_lint import hookspecs
 from paul_lint.errors import UsageError, did_you_mean
 
 DEFAULT_ORDER = 50
+_HOOKS = frozenset(name for name in vars(hookspecs) if name.startswith("paul_"))
 
 
 class Plugins:
@@ -115,15 +116,25 @@ def _entry_points_in(path: str) -> Iterator[tuple[str, str]]:
 def _load(name: str, target: str) -> object:
     try:
         if target.endswith(".py"):
-            return _load_file(target)
+            return _checked(_load_file(target))
         module, _, attribute = target.partition(":")
         plugin = importlib.import_module(module)
-        return getattr(plugin, attribute) if attribute else plugin
-    except Exception as error:
+        return _checked(getattr(plugin, attribute) if attribute else plugin)
+    except (Exception, SystemExit) as error:
         raise UsageError(
             f"Plugin '{name}' failed to load: {type(error).__name__}: {error}. "
             f"Mend it, or switch it off with -p no:{name}"
         ) from error
+
+
+def _checked(plugin: object) -> object:
+    """Catches the slips that would otherwise switch a check off without a word."""
+    if not isinstance(order(plugin), int):
+        raise TypeError("PAUL_ORDER must be a whole number")
+    for hook in _HOOKS.intersection(dir(plugin)):
+        if not hasattr(getattr(plugin, hook), "paul_lint_impl"):
+            raise TypeError(f"{hook} needs the @hookimpl decorator")
+    return plugin
 
 
 def _load_file(path: str) -> object:

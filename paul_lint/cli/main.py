@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None, extra_plugins: Mapping[str, object] 
         return _fail("Interrupted.", EXIT_FAILED)
     except PaulError as error:
         return _fail(str(error), error.exit_code)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if os.environ.get("PAUL_LINT_DEBUG"):
             raise
         return _fail(_describe(error, plugins), EXIT_FAILED)
@@ -117,7 +117,7 @@ def _split_plugin_options(argv: Sequence[str]) -> tuple[list[str], list[str]]:
     return requested, rest
 
 
-def _describe(error: Exception, plugins: Plugins | None) -> str:
+def _describe(error: BaseException, plugins: Plugins | None) -> str:
     cause = f"{type(error).__name__}: {error}"
     if name := plugins and plugins.culprit(error):
         return f"Plugin '{name}' raised {cause}. Set PAUL_LINT_DEBUG=1 for the traceback."
