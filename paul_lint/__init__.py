@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from paul_lint.hookspecs import hookimpl as hookimpl
     from paul_lint.layout import current_plan as current_plan
     from paul_lint.layout import find_plans as find_plans
+    from paul_lint.layout import is_plan_name as is_plan_name
     from paul_lint.layout import plan_id as plan_id
     from paul_lint.layout import resolve_dependency as resolve_dependency
     from paul_lint.layout import summary_of as summary_of
@@ -56,6 +57,7 @@ if TYPE_CHECKING:
     from paul_lint.plan.model import Text as Text
     from paul_lint.plan.reader import parse_plan as parse_plan
     from paul_lint.plan.reader import read_plan as read_plan
+    from paul_lint.plan.tags import is_near_miss as is_near_miss
     from paul_lint.plugins import Plugins as Plugins
     from paul_lint.process.command import Command as Command
     from paul_lint.process.command import Completed as Completed
@@ -107,7 +109,7 @@ _NAMES_BY_MODULE = {
     "executor": "Executor Failure FailureKind Health JsonReader Outcome Reader Request Usage",
     "extensions": "Reporter Subcommand",
     "hookspecs": "hookimpl",
-    "layout": "current_plan find_plans plan_id resolve_dependency summary_of",
+    "layout": "current_plan find_plans is_plan_name plan_id resolve_dependency summary_of",
     "lint.edits": "apply_fixes",
     "lint.engine": "Diagnostic Linter lint_plan",
     "lint.fixing": "fix_plan",
@@ -116,6 +118,7 @@ _NAMES_BY_MODULE = {
     "paths": "covers is_glob overlap overlapping",
     "plan.model": "Boundary Criterion Field FileRef Option Plan Problem Span Task Text",
     "plan.reader": "parse_plan read_plan",
+    "plan.tags": "is_near_miss",
     "plugins": "Plugins",
     "process.command": "Command Completed",
     "process.programs": "find_bash git",

@@ -171,7 +171,10 @@ def _order(key: str) -> list[str]:
     return [part.zfill(9) for part in re.findall(r"\d+|[a-z]+", key)]
 
 
-def _is_plan(name: str) -> bool:
+def is_plan_name(name: str) -> bool:
+    """Whether a file of this name is a plan, and not a summary, a template or the like."""
+    if not name.lower().endswith(".md"):
+        return False
     words = [word.upper() for word in _words(name.replace(".superseded", "_superseded"))]
     if _OTHER_DOCUMENTS.intersection(words[-2:] if words[-1] != "PLAN" else words[:1]):
         return False
@@ -221,7 +224,7 @@ def _scan(folder: str) -> _Listing:
             continue
         elif lower.endswith("summary.md") or lower.startswith("summary"):
             summaries.setdefault(_key(name), []).append(name)
-        elif _is_plan(name):
+        elif is_plan_name(name):
             plans.setdefault(_key(name), []).append(name)
     return _Listing(tuple(folders), phases, plans, summaries)
 

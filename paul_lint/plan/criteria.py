@@ -11,10 +11,14 @@ from paul_lint.plan.model import Criterion, Span, Text
 from paul_lint.plan.text import piece
 
 _ID = r"(?:[A-Z]{1,8}-?)?\d{1,6}(?:\.\d{1,3})?[a-z]?(?![^\W_])"
-_LEAD = re.compile(r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?: \[.\])?|<\w+ id=["'])?[ \t*_`\[]*""")
-_MENTION = re.compile(rf"[Aa](?<![A-Z\d].)(?<![a-z]a)[Cc]s?[-_ \u2011]?({_ID})")
-_LINK = r"(?P<link> ?(?:\.\.\.?|[-–—…→/,+&]|, and) ?|\s{1,20}[^\W\d]{1,7}\s{1,20})"
-_NEXT_MENTION = re.compile(rf"{_LINK}(AC[-_ \u2011]?)?(?P<id>{_ID})")
+_LEAD = re.compile(r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?:\s\[.\])?|<\w+ id=["'])?[\s*_`\[]*""")
+_SPACE = r"[^\S\t\r\n]"
+"""A no-break space too, which editors and web pages put in unseen."""
+_JOINT = rf"(?:[-_\u2011]|{_SPACE})?"
+_MENTION = re.compile(rf"[Aa](?<![A-Z\d].)(?<![a-z]a)[Cc]s?{_JOINT}({_ID})")
+_SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→/,+&]|,{_SPACE}and){_SPACE}?"
+_LINK = rf"(?P<link>{_SIGN}|\s{{1,20}}[^\W\d]{{1,7}}\s{{1,20}})"
+_NEXT_MENTION = re.compile(rf"{_LINK}(AC{_JOINT})?(?P<id>{_ID})")
 _RANGE_WORDS = ("through", "thru", "to", "do", "a", "até", "bis", "à")
 _DASHES = ("-", "–", "—", "..", "...", "…", "→")
 _MAX_EXPANDED = 100_000
@@ -40,7 +44,7 @@ def read_criteria(text: str, span: Span) -> list[Criterion]:
     ends = [start for start, _, _ in starts[1:]] + [span.end]
     for (start, match, _), end in zip(starts, ends, strict=False):
         body = piece(text, match.end(), end)
-        words = body.value.lstrip("*_`]\"'>:.|—–- \t").removesuffix("|").strip()
+        words = body.value.lstrip("*_`]\"'>:.|—–- \t\xa0\u202f").removesuffix("|").strip()
         criteria.append(Criterion(f"AC-{match[1]}", words, Span(start, body.span.end)))
     return criteria
 
@@ -50,6 +54,7 @@ class Citations:
 
     def __init__(self, criteria: Sequence[Criterion]) -> None:
         self._ids = {_key(criterion.id[3:]): criterion.id for criterion in criteria}
+        self._divided = {key[:2] for key in self._ids if key[2]}
         self._allowance = _MAX_EXPANDED
 
     def everything(self, span: Span) -> tuple[Text, ...]:
@@ -86,13 +91,19 @@ class Citations:
         key = family, position, _ = _key(number)
         if key in self._ids:
             yield Text(self._ids[key], span)
+            if not key[2] and (family, position) in self._divided:
+                low = bisect_right(self._keys, key)
+                yield from self._expand(low, self._end_of(family, position), span)
             return
         low = bisect_left(self._keys, (family, position, ""))
-        high = bisect_left(self._keys, (family, position + 1, ""))
+        high = self._end_of(family, position)
         if low < high and (not key[2] or (high - low == 1 and not self._keys[low][2])):
             yield from self._expand(low, high, span)
         else:
             yield Text(f"AC-{number}", span)
+
+    def _end_of(self, family: str, position: int) -> int:
+        return bisect_left(self._keys, (family, position + 1, ""))
 
     def _expand(self, low: int, high: int, span: Span) -> list[Text]:
         keys = self._keys[low : min(high, low + self._allowance)]

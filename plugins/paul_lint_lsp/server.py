@@ -12,8 +12,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from paul_lint import Linter, PaulError, Plugins, Project, Span
-from paul_lint.layout import _is_plan
+from paul_lint import Linter, PaulError, Plugins, Project, Span, is_plan_name
 from paul_lint_lsp import features
 from paul_lint_lsp.document import Document
 
@@ -27,7 +26,7 @@ class PlanServer(LanguageServer):
     def document(self, uri: str) -> Document | None:
         """Nothing for other files, so that the server can be attached to all Markdown."""
         path = to_fs_path(uri)
-        if path is None or not (path.lower().endswith(".md") and _is_plan(Path(path).name)):
+        if path is None or not is_plan_name(Path(path).name):
             return None
         source = self.workspace.get_text_document(uri).source
         return Document(source, Path(path), self.workspace.position_codec)

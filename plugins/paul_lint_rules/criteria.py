@@ -119,9 +119,7 @@ def uncited_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     left = [
         criterion
         for criterion in left
-        if criterion.id not in mentioned
-        and criterion.id.rstrip("abcdefgh").partition(".")[0] not in cited
-        and not _is_asked(criterion, asked)
+        if criterion.id not in mentioned and not _is_asked(criterion, asked)
     ]
     if len(left) > 1 and not cited:
         message = f"No task cites any criterion ({quote_all(c.id for c in left)})."

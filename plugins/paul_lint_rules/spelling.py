@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from paul_lint.plan.tags import is_near_miss
+from paul_lint import is_near_miss
 
 
 def one_edit_apart(a: str, b: str) -> bool:

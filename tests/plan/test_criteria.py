@@ -18,6 +18,9 @@ def criteria(body):
         "* AC1: Saved",
         "**AC-1**: Saved",
         "AC-1: Saved",
+        "##\xa0AC-1:\xa0Saved",
+        "## AC\xa01\u202f: Saved",
+        "-\xa0[\xa0]\xa0**AC-1:** Saved",
         "| AC-1 | Saved |",
     ],
 )
@@ -37,6 +40,7 @@ def test_a_mention_defines_nothing_but_a_duplicate_is_kept():
         "AC-1 through AC-4": "1 2 3a 3b 4",
         "AC-2..AC-4": "2 3a 3b 4",
         "AC-1–AC-3": "1 2 3a 3b",
+        "AC-1\xa0–\xa0AC\xa03": "1 2 3a 3b",
         "ACs 2-4": "2 3a 3b 4",
         "AC-1/2 and AC-04": "1 2 4",
         "AC-1, 2 and 4 satisfied": "1 2 4",
@@ -54,5 +58,14 @@ def test_a_mention_defines_nothing_but_a_duplicate_is_kept():
 def test_citations(done, cited):
     plan = parse_plan(
         f"<acceptance_criteria>\n{DEFINED}\n</acceptance_criteria><task><done>{done}</done></task>"
+    )
+    assert [cite.value for cite in plan.tasks[0].cites] == [f"AC-{n}" for n in cited.split()]
+
+
+@pytest.mark.parametrize(("done", "cited"), {"AC-2": "2 2b 2c", "AC-2b": "2b"}.items())
+def test_a_criterion_that_is_defined_beside_its_parts_brings_them_along(done, cited):
+    defined = "\n".join(f"## AC-{number}: Title" for number in ("2", "2b", "2c", "20"))
+    plan = parse_plan(
+        f"<acceptance_criteria>\n{defined}\n</acceptance_criteria><task><done>{done}</done></task>"
     )
     assert [cite.value for cite in plan.tasks[0].cites] == [f"AC-{n}" for n in cited.split()]
