@@ -1,13 +1,13 @@
 """`paul-lint apply`."""
 
 import math
-import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from paul_lint.cli.reporters import reporter
 from paul_lint.cli.targets import add_plan_argument, named_plan
 from paul_lint.errors import EXIT_OK, UsageError, did_you_mean
 from paul_lint.plugins import Plugins
@@ -68,19 +68,10 @@ def given_options(args: Namespace, project: Project) -> dict[str, Any]:
 
 def run(args: Namespace, plugins: Plugins) -> int:
     project, path = named_plan(args.plan, plugins)
-    given, report = given_options(args, project), reporter(project, args.format)
+    given, report = given_options(args, project), reporter(project.hook, args.format)
     if args.dry_run:
         return _dry_run(project, path, given, report, restart=args.restart)
     return start.apply(project, path, given, report, answer=args.answer, restart=args.restart)
-
-
-def reporter(project: Project, name: str) -> Observer:
-    registered = (found for group in reversed(project.hook.paul_reporters()) for found in group)
-    makers = {found.name: found.run for found in registered if found.run}
-    if name not in makers:
-        raise UsageError(f"--format '{name}' is none of {', '.join(sorted(makers))}.")
-    observer: Observer = makers[name](sys.stdout)
-    return observer
 
 
 def _dry_run(

@@ -3,7 +3,7 @@
 import time
 from argparse import ArgumentParser, Namespace
 
-from paul_lint.cli.apply import reporter
+from paul_lint.cli.reporters import reporter
 from paul_lint.cli.targets import add_run_arguments, named_run, shortest
 from paul_lint.errors import EXIT_OK, PaulError
 from paul_lint.plugins import Plugins
@@ -50,7 +50,7 @@ def run(args: Namespace, plugins: Plugins) -> int:
         "question": state.question,
         "folder": str(record.folder),
     }
-    reporter(project, args.format)(Event("status", time.time(), None, encode(data)), state)
+    reporter(plugins.hook, args.format)(Event("status", time.time(), None, encode(data)), state)
     return EXIT_OK
 
 

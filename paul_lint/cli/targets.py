@@ -54,7 +54,8 @@ def named_plan(name: str | None, plugins: Plugins) -> tuple[Project, Path]:
     plans = find_plans(path if path.is_dir() else project.root / ".paul")
     meant = [plan for plan in plans if path.is_dir() or plan_id(plan) == name]
     if len(meant) != 1:
-        raise UsageError(f"'{name}' names {len(meant) or 'no'} plans. Give one plan's path or id.")
+        found = f"{len(meant)} plans" if meant else "no plan"
+        raise UsageError(f"'{name}' names {found}. Give one plan's path or id.")
     return project, meant[0]
 
 

@@ -6,10 +6,11 @@ from paul_lint.errors import UsageError, did_you_mean
 from paul_lint.run.briefing import task_at
 from paul_lint.run.decision import Choice, Question
 from paul_lint.run.history import Step, net
+from paul_lint.run.inline import callers_work, take_from_caller
 from paul_lint.run.itinerary import own_files, route
+from paul_lint.run.questions import names
 from paul_lint.run.run import Run
 from paul_lint.run.state import VERIFICATION, Stop, TaskState
-from paul_lint.run.wave import take_from_caller
 from paul_lint.terminal import one_line
 
 
@@ -57,13 +58,30 @@ def _leftovers(run: Run, question: Question, choice: Choice) -> list[Step]:
 
 def _steps(run: Run, progress: TaskState, question: Question, choice: Choice) -> list[Step]:
     number = progress.number
-    if choice.action == "skip" and question.kind != "inline":
-        return [run.taking_back(net(run.state.steps_of(number)), number, "the task was skipped")]
+    if choice.action == "skip":
+        return _rolling_back(run, progress, question)
     if choice.action == "accept" and progress.attempts:
         return [Step("paul-lint", tuple(progress.attempts[-1].put_back), number)]
     if choice.action in ("retry", "redo"):
         return [run.taking_back(question.changes, number, "the task must not change it")]
     return []
+
+
+def _rolling_back(run: Run, progress: TaskState, question: Question) -> list[Step]:
+    """Undeclared edits that the person has not been shown stay, as do files edited since."""
+    number, why = progress.number, "the task was skipped"
+    seen = callers_work(run, progress)[0] if question.kind == "inline" else ()
+    changes = net([*run.state.steps_of(number), *seen])
+    step = run.taking_back(
+        (c for c in changes if not seen or progress.declares(c.path)), number, why
+    )
+    taken = {change.path for change in step.changes}
+    if left := [change for change in changes if change.path not in taken]:
+        message = (
+            f"{progress.title} was not rolled back in {names(left)}: those edits may be yours."
+        )
+        run.notice("warning", message, number)
+    return [*seen, step]
 
 
 def _fix_task(run: Run, failed: TaskState, complaint: str) -> Stop:

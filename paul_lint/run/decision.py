@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -52,6 +53,13 @@ class Decision:
     log: str = ""
     """A line to print as it is."""
 
+    def __post_init__(self) -> None:
+        if self.action not in ("accept", "retry", "redo", "wait", "escalate"):
+            raise ValueError(f"'{self.action}' is no decision")
+
+
+# "No, I cannot" must not count as having done it.
+_REFUSAL = r"(?:i |it )?(?:no|not|nope|nie|can[’']?t|cannot|could ?n[o’']t|failed|later|wait)\b"
 
 Action = Literal["accept", "retry", "redo", "recheck", "fix", "skip", "stop", "keep", "take-back"]
 
@@ -84,5 +92,7 @@ class Question:
     def choice(self, answer: str) -> Choice | None:
         """What `answer` picks, whatever its letter case, quotes and closing mark."""
         word = answer.strip().strip("\"'`.!").casefold()
+        if self.kind == "checkpoint:human-action" and re.match(_REFUSAL, word):
+            return None
         named = (choice for choice in self.choices if choice.answer.casefold() == word)
         return next(named, self.free_text if word else None)

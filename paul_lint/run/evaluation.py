@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from paul_lint.executor import Failure, Outcome
 from paul_lint.run.briefing import closed, task_at
 from paul_lint.run.decision import Decision, Situation
-from paul_lint.run.history import Step, net
+from paul_lint.run.history import Step, stretches
 from paul_lint.run.stages import INLINE, Evidence
 from paul_lint.run.state import VERIFICATION, AgentRun, TaskState
 from paul_lint.workspace.change import Change, Entry
@@ -49,8 +49,14 @@ class Evaluation:
         run, progress = self._run, self.progress
         self.shared = run.standing(run.shared_changes(progress))
         """Changes of a parallel wave that no task declares, so any of its agents made them."""
-        self.changes = run.standing(self.state.changes_of(progress.number)) + self.shared
-        """What changed on disk since the task began, and still stands."""
+        recorded = self.state.stretches_of(progress.number)
+        self.changes = run.up_to_now(recorded) + self.shared
+        """What changed on disk since the task began, as it is now."""
+        self._edited = {
+            change.path
+            for change in self.changes
+            if change.path in recorded and [change] != recorded[change.path]
+        }
 
     @property
     def checks(self) -> str:
@@ -94,22 +100,26 @@ class Evaluation:
 
     def diff(self) -> str:
         """The changes, or the whole run's for the final verification, bounded and masked."""
-        return self._run.diff(self.changes if self.task else net(self.state.history))
+        run = self._run
+        return run.diff(self.changes if self.task else run.up_to_now(stretches(self.state.history)))
 
     def put_back(self, changes: Sequence[Change], why: str) -> None:
-        """Take the agent's changes back, saving them. Inline, they are held for the person."""
-        changes = [change for change in changes if change not in self.attempt.held]
-        if changes:
-            steps = [] if self.inline else self._taking_back(changes, why)
-            self._write("put_back", steps, changes=changes, held=self.inline)
+        """Take the agent's changes back, saving them. Any that may be the person's are held."""
+        steps = self.state.steps_of(self.progress.number)
+        doubtful = {c.path for step in steps if step.author == "caller" for c in step.changes}
+        doubtful |= {c.path for c in changes if self.inline or c.path in self._edited}
+        if held := [c for c in changes if c.path in doubtful and c not in self.attempt.held]:
+            self._write("put_back", [], changes=held, held=True)
+        if own := [change for change in changes if change.path not in doubtful]:
+            self._write("put_back", self._taking_back(own, why), changes=own, held=False)
 
-    def repair(self, change: Change, data: bytes) -> None:
-        """Replace a changed file's bytes, saving those that the agent wrote."""
-        if self._run.standing([change]):
-            mended = Change(
-                change.path, change.after, self._run.workspace.store(data, change.after)
-            )
-            self._write("repaired", [Step("paul-lint", (mended,), self._owner(change), "repaired")])
+    def repair(self, change: Change, data: bytes) -> bool:
+        """Replace a changed file's bytes, saving the agent's. False if the person has edited it."""
+        if change.path in self._edited or not self._run.standing([change]):
+            return False
+        mended = Change(change.path, change.after, self._run.workspace.store(data, change.after))
+        self._write("repaired", [Step("paul-lint", (mended,), self._owner(change), "repaired")])
+        return True
 
     def run(
         self, command: Command, *, timeout: float, on_line: Callable[[str], None] | None = None

@@ -6,13 +6,14 @@ from typing import Literal
 
 from paul_lint.workspace.change import Change
 
-Author = Literal["agent", "checks", "unknown", "paul-lint", "person"]
+Author = Literal["agent", "caller", "checks", "unknown", "paul-lint", "person"]
 
 
 @dataclass(frozen=True)
 class Step:
     """Changes by one author. paul-lint writes its own and the person's; the rest it has seen.
 
+    A `caller` step is what an inline task changed without declaring it: perhaps not its work.
     After a kill nobody knows who made a change, so it is `unknown`, and no part of the run.
     """
 

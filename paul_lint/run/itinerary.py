@@ -36,10 +36,10 @@ def plan_itinerary(job: Job) -> Itinerary:
         )
         for task in sorted(plan.tasks, key=lambda task: slots[task.number].wave)
     ]
-    work = [index for index, stop in enumerate(stops) if stop.type == "auto"]
-    if work and plan.section("verification"):
+    work = [index for index, stop in enumerate(stops) if stop.executor != PERSON]
+    if plan.section("verification"):
         final = Stop(VERIFICATION, "verification", "The plan's final verification", "paul-lint")
-        stops.insert(work[-1] + 1, final)
+        stops.insert(work[-1] + 1 if work else len(stops), final)
     protected = {path: spellings(job.project, path) for path in plan.protected}
     return Itinerary(job.mode, tuple(stops), protected, routing.notes)
 

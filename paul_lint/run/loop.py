@@ -4,7 +4,7 @@ import contextlib
 import time
 
 from paul_lint.errors import EXIT_FAILED, EXIT_OK, EXIT_WAITING
-from paul_lint.run import answers, questions, revision, settling, wave
+from paul_lint.run import answers, inline, questions, revision, settling, wave
 from paul_lint.run.briefing import task_at
 from paul_lint.run.conclusion import Conclusion
 from paul_lint.run.decision import Choice, Question
@@ -47,9 +47,10 @@ class Loop:
                 self._set_aside_unfinished()
                 self._pause("stopped")
                 code = EXIT_FAILED
-            except Exception:
+            except (Exception, SystemExit):
                 with contextlib.suppress(OSError):
-                    self._pause("stopped")
+                    status = "waiting" if self.state.question else "stopped"
+                    run.emit("run_paused", status=status, question=None, path=None)
                 raise
         if run.error:
             raise run.error
@@ -91,7 +92,7 @@ class Loop:
         elif task.is_checkpoint:
             run.emit("asked", first.number, question=questions.checkpoint(task))
         elif first.executor == INLINE:
-            wave.hand_to_caller(run, first)
+            inline.hand_to_caller(run, first)
         else:
             self._drop_answer()
             wave.start_wave(run, ready)
@@ -101,13 +102,17 @@ class Loop:
             return
         choice, text, slept = self._hear(question)
         answers.carry_out(self.run, question, choice, text, slept)
+        # What `accept` brought back may be an edit to the plan.
+        self._may_be_edited |= choice.action == "accept"
 
     def _was_reassigned(self, question: Question) -> bool:
         """Hand a waiting inline task to its new executor. What the caller did so far stays."""
         assert question.task is not None
-        if self.state.tasks[question.task].executor == INLINE:
+        progress = self.state.tasks[question.task]
+        if progress.executor == INLINE:
             return False
-        self.run.emit("answered", question.task, answer="", action="redo")
+        so_far = inline.callers_work(self.run, progress)[0]
+        self.run.emit("answered", progress.number, so_far, answer="", action="redo")
         return True
 
     def _hear(self, question: Question) -> tuple[Choice, str, bool]:

@@ -19,7 +19,7 @@ def unconsented(job: Job, tasks: Iterable[Task]) -> list[Path]:
 
 def granted(job: Job) -> tuple[Path, ...]:
     """The narrowest allowed folders that hold the declared files, which agents may edit."""
-    declared = _declared(job, job.plan.tasks)
+    declared = _declared(job, job.plan.tasks) if job.options.allow_outside else []
     folders = (
         folder if folder.is_relative_to(allowed) else Path(allowed)
         for allowed in job.options.allow_outside

@@ -9,6 +9,8 @@ from paul_lint.terminal import list_paths
 from paul_lint.workspace.change import Change
 
 STOP = Choice("stop", "stop", "stop here, keeping everything; `apply` asks again")
+_SHOWN = {"decision", "context", "options", "what-built", "how-to-verify"}
+_SHOWN |= {"action", "instructions", "verification", "resume-signal", "name"}
 _MOST_EVIDENCE = 6
 _LONGEST_DETAIL = 400
 
@@ -28,9 +30,11 @@ def checkpoint(task: Task) -> Question:
         ]
         free_text = Choice("TEXT", "recheck", "as done; later tasks are told the text")
     else:
-        details = [task.text("what-built"), task.text("how-to-verify")]
+        details = [task.text(tag) for tag in ("what-built", "action", "how-to-verify")]
         choices = [Choice("approved", "accept", "go on")]
         free_text = Choice("TEXT", "fix", "what is wrong; it becomes a fix task")
+    # Real checkpoints also keep their text in tags of their own.
+    details += [f"{tag}: {body.value}" for tag, body in task.fields.items() if tag not in _SHOWN]
     shown = tuple(filter(None, details)) or (task.name,)
     return Question(task.type, title, shown, (*choices, STOP), free_text, task=task.number)
 
@@ -42,7 +46,7 @@ def inline(progress: TaskState, prompt: str) -> Question:
         (prompt,),
         (
             Choice("done", "recheck", "evaluate it"),
-            Choice("skip", "skip", "go on without it"),
+            Choice("skip", "skip", "roll back its declared files and go on without it"),
             STOP,
         ),
         unanswered="recheck",
@@ -52,7 +56,7 @@ def inline(progress: TaskState, prompt: str) -> Question:
 
 def quota(situation: Situation, decision: Decision) -> Question:
     again: Action = "recheck" if situation.reviewing else "redo"
-    choices = [Choice("retry", again, "try again now")]
+    choices = [Choice("retry", again, "try again now, although the limit may not have reset")]
     if situation.reviewing:
         choices.append(Choice("accept", "accept", "go on without a judge; listed as unverified"))
     else:

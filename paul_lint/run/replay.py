@@ -233,8 +233,9 @@ def answered(state: RunState, event: Event) -> None:
         task.stand_in, task.on_fallback = None, False
     if not event.data.get("slept"):
         task.redos = 0
-        if task.question.kind == "quota" or event.data.get("executor"):
-            state.limits = {}
+    if task.question.kind == "quota" and event.data["answer"] == "retry":
+        state.limits = {}
+    state.limits.pop(event.data.get("executor") or "", None)
     task.overruled = action == "accept" and task.question.kind in ("escalation", "quota")
     task.answers += filter(None, [event.data["answer"]])
     task.guidance += filter(None, [event.data.get("guidance")])
@@ -253,6 +254,7 @@ def _act(state: RunState, task: TaskState, action: str, event: Event) -> None:
     elif action == "recheck" and task.is_work:
         task.status = "evaluating"
         task.attempts[-1].put_back, task.attempts[-1].held = [], []
+        task.attempts[-1].rechecked = True
     elif action == "recheck":
         task.attempts.append(Attempt(task.stop.executor, event.at, len(state.history)))
         task.status = "evaluating"

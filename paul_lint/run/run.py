@@ -41,6 +41,7 @@ class Run(Scribe):
         self.error: Exception | None = None
         self._observers = list(observers)
         self._learnt: set[Entry] = set()
+        self._secret_paths: set[str] = set()
         self._last_look: tuple[Window, int] | None = None
         for snapshot in dict.fromkeys(self.state.snapshots):
             self._learn_secrets(snapshot)
@@ -153,6 +154,8 @@ class Run(Scribe):
         return net(self.state.steps_of(None, since=progress.attempts[-1].first_step))
 
     def diff(self, changes: Sequence[Change]) -> str:
+        # A file stays secret when a task takes it out of the ignore rules.
+        changes = [replace(c, ignored=True) if c.path in self._secret_paths else c for c in changes]
         return self.mask(render_diff(self.workspace, changes, LONGEST_DIFF))
 
     def keep_text(self, text: str) -> Entry:
@@ -172,6 +175,7 @@ class Run(Scribe):
 
     def _learn_secrets(self, snapshot: str) -> None:
         for path, entry in self.workspace.secret_files(snapshot):
+            self._secret_paths.add(path)
             if entry not in self._learnt:
                 self._learnt.add(entry)
                 if entry.kind == "file" and self.workspace.size(entry) <= LARGEST_FILE:

@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from paul_lint.run.codec import encode
@@ -62,6 +63,17 @@ class Scribe:
     def standing(self, changes: Iterable[Change]) -> list[Change]:
         """The changes that are still what is on disk."""
         return [c for c in changes if self.workspace.capture(c.path) == c.after]
+
+    def up_to_now(self, stretches: Mapping[str, list[Change]]) -> list[Change]:
+        """Each path from its first state to what is on disk, the person's edits included."""
+        spans = (
+            first
+            if now == first.after and not later
+            else replace(first, after=now, discarded=False)
+            for path, (first, *later) in stretches.items()
+            for now in [self.workspace.capture(path)]
+        )
+        return [change for change in spans if change.before != change.after]
 
     def taking_back(self, changes: Iterable[Change], task: int | None, why: str) -> Step:
         """The step that sets changes aside, leaving any file that was edited since."""

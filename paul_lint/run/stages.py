@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 if TYPE_CHECKING:
     from paul_lint.plan.model import Plan, Task
@@ -110,6 +110,10 @@ class Evidence:
     """Such as a command's output. It never reaches files that get committed."""
     path: str | None = None
     """The changed file that it is about."""
+
+    def __post_init__(self) -> None:
+        if self.verdict not in get_args(Verdict):
+            raise ValueError(f"'{self.verdict}' is none of {', '.join(get_args(Verdict))}")
 
 
 class RunCommand(Protocol):

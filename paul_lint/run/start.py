@@ -62,7 +62,13 @@ def preview(project: Project, path: Path, given: Mapping[str, Any]) -> tuple[Job
     """The job and state that `apply` would go on from. Nothing is written."""
     record = Records(project).latest(path)
     state = record.state if record and not record.state.finished else RunState()
-    job = Job(read_plan(path), project, merged(state.options, given))
+    was_declined = record and state.seen_sources != state.sources
+    job = (
+        revision.fixed_job(record, project, path)
+        if record and was_declined
+        else Job(read_plan(path), project)
+    )
+    job = replace(job, options=merged(state.options, given))
     state.itinerary = plan_itinerary(job)
     fixes = {n: task for n, task in state.tasks.items() if task.stop.fixes is not None}
     state.tasks = fixes | {

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from paul_lint.executor import Outcome
+from paul_lint.paths import covers
 from paul_lint.run.decision import Decision, Question
-from paul_lint.run.history import Step, net
+from paul_lint.run.history import Step, stretches
 from paul_lint.run.stages import INLINE, PERSON, Evidence, Options
 from paul_lint.workspace.change import Change, Entry
 
@@ -18,7 +19,7 @@ VERIFICATION = 0
 """The number under which the plan's final verification stands among the tasks."""
 
 _STATUS_LINE = re.compile(
-    r"^[#>*_` -]{0,9}status[*_` ]{0,4}:[^\w\n]{0,9}_{0,2}"
+    r"(?:^[#>*_` -]{0,9}status[*_` ]{0,4}[:\n]\W{0,9}_{0,2}|\A\W{0,9}(?=(?-i:BLOCKED|NEEDS)))"
     r"(done[_ ]with[_ ]concerns|done|needs[_ ]context|blocked)(?![a-z])",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -76,10 +77,12 @@ class Attempt:
     finished: float | None = None
     outcome: Outcome | None = None
     voided: str | None = None
+    rechecked: bool = False
+    """Whether the person has mended something since the agent spoke."""
     put_back: list[Change] = field(default_factory=list)
     """The agent's changes that were taken back."""
     held: list[Change] = field(default_factory=list)
-    """An inline attempt's changes that would be put back, if the person agrees."""
+    """Changes that may be the person's, so they go only if the person agrees."""
     reviews: list[AgentRun] = field(default_factory=list)
     evidence: tuple[Evidence, ...] = ()
     decision: Decision | None = None
@@ -138,8 +141,11 @@ class TaskState:
 
     @property
     def is_work(self) -> bool:
-        """Whether it is an `auto` or fix task, not a checkpoint or the verification."""
-        return self.stop.type == "auto"
+        """Whether it is for an executor to do, unlike a checkpoint or the verification."""
+        return self.number != VERIFICATION and self.stop.executor != PERSON
+
+    def declares(self, path: str) -> bool:
+        return any(covers(key, path) for key in self.stop.files)
 
     @property
     def delegated(self) -> bool:
@@ -234,6 +240,11 @@ class RunState:
 
     def changes_of(self, number: int) -> list[Change]:
         """What the task's attempts changed and kept, without files that only its checks wrote."""
+        return [stack[-1] for stack in self.stretches_of(number).values()]
+
+    def stretches_of(self, number: int) -> dict[str, list[Change]]:
+        """The same, with every stretch between the person's edits."""
         steps = self.steps_of(number)
-        touched = {c.path for step in steps if step.author == "agent" for c in step.changes}
-        return [change for change in net(steps) if change.path in touched]
+        own = (step for step in steps if step.author in ("agent", "caller"))
+        touched = {change.path for step in own for change in step.changes}
+        return {path: stack for path, stack in stretches(steps).items() if path in touched}

@@ -16,7 +16,7 @@ from paul_lint.workspace.change import Change
 
 def undo_run(record: Record, *, force: bool = False) -> list[Change]:
     state, scribe = record.state, Scribe(record)
-    if state.status == "undone":
+    if state.status == "undone" and not force:
         return []
     unseen = Step("agent", _leftovers(state, force=force))
     step = _reversal(scribe, [*state.history, unseen], None, force=force)
@@ -35,10 +35,21 @@ def undo_task(record: Record, number: int, *, force: bool = False) -> list[Chang
     _leftovers(state, force=False)
     step = _reversal(scribe, state.steps_of(number), number, force=force)
     # PAUL's state must not go on saying that APPLY is complete.
-    concluding = net(state.steps_of(None, since=state.completing_step)) if state.completing else []
-    reopening = scribe.taking_back(concluding, None, f"task {number} was undone")
+    concluding = state.steps_of(None, since=state.completing_step) if state.completing else []
+    reopening = _reversal(scribe, concluding, None, force=force)
     scribe.emit("task_undone", number, [step, reopening])
     return [*step.changes, *reopening.changes]
+
+
+def left_to_caller(record: Record, task: int | None) -> list[str]:
+    """What inline tasks changed without declaring it, and undo has therefore left."""
+    steps = [step for step in record.state.history if task in (None, step.task)]
+    standing = {change.path for change in Scribe(record).standing(net(steps))}
+    return sorted(standing & {path for _, path in _callers(steps)})
+
+
+def _callers(steps: Sequence[Step]) -> set[tuple[int | None, str]]:
+    return {(s.task, change.path) for s in steps if s.author == "caller" for change in s.changes}
 
 
 def bring_back(record: Record, changes: Sequence[Change]) -> None:
@@ -82,6 +93,12 @@ def _leftovers(state: RunState, *, force: bool) -> tuple[Change, ...]:
 
 def _reversal(scribe: Scribe, steps: list[Step], task: int | None, *, force: bool) -> Step:
     changes, edited = [], []
+    if not force:
+        doubtful = _callers(steps)
+        steps = [
+            replace(s, changes=tuple(c for c in s.changes if (s.task, c.path) not in doubtful))
+            for s in steps
+        ]
     for path, stack in stretches(steps).items():
         now = scribe.workspace.capture(path)
         if now == stack[0].before:
@@ -90,7 +107,7 @@ def _reversal(scribe: Scribe, steps: list[Step], task: int | None, *, force: boo
             edited.append(stack[0])
         changes.append(replace(stack[0], after=now).reversed())
     if edited and not force:
-        who = "you or a later task" if task else "you"
+        who = "you or a later task" if task else "you or a later run"
         raise PaulError(
             f"Nothing was undone, because {who} changed {names(edited)} after the run did. "
             "With --force, undo saves those versions and goes ahead."

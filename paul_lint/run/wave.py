@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from paul_lint.executor import Failure, Outcome
-from paul_lint.paths import covers
-from paul_lint.run import preflight, questions
+from paul_lint.run import preflight
 from paul_lint.run.briefing import prompt_for, task_at
 from paul_lint.run.decision import Situation
 from paul_lint.run.history import Step
@@ -15,6 +14,7 @@ from paul_lint.run.run import Run
 from paul_lint.run.settling import INTERRUPTED, record_decision
 from paul_lint.run.state import TaskState, Window
 from paul_lint.run.together import together
+from paul_lint.terminal import list_paths
 from paul_lint.workspace.change import Change
 
 
@@ -35,31 +35,6 @@ def start_wave(run: Run, wave: Sequence[TaskState]) -> None:
     _record_changes(run, changes, latest, INTERRUPTED if run.stop.is_set() else None)
     _name_moved_refs(run, refs, wave)
     return None
-
-
-def hand_to_caller(run: Run, progress: TaskState) -> None:
-    prompt = prompt_for(run.job, run.state, progress, [progress])
-    run.open_window("agent", [progress])
-    run.emit(
-        "attempt_started",
-        progress.number,
-        executor=progress.executor,
-        prompt=run.keep_text(prompt),
-        question=questions.inline(progress, prompt),
-    )
-
-
-def take_from_caller(run: Run, progress: TaskState) -> None:
-    """Record an inline task's work. An edit to the plan that the run took up is not part of it."""
-    changes, latest = run.look()
-    sources = {key: entry.blob for key, entry in run.state.sources.items()}
-    work = [
-        change
-        for change in changes
-        if change.path in progress.stop.files
-        or not (change.after and sources.get(change.path) == change.after.blob)
-    ]
-    _record_changes(run, work, latest, None)
 
 
 def _pass_over(run: Run, progress: TaskState) -> None:
@@ -99,7 +74,7 @@ def _record_changes(run: Run, changes: list[Change], latest: Window, voided: str
     wave = [run.state.tasks[number] for number in latest.tasks]
     by_owner: dict[int | None, list[Change]] = {task.number: [] for task in wave}
     for change in changes:
-        owners = [t for t in wave if len(wave) == 1 or _declares(t, change.path)]
+        owners = [t for t in wave if len(wave) == 1 or t.declares(change.path)]
         by_owner.setdefault(owners[0].number if len(owners) == 1 else None, []).append(change)
     shared = by_owner.get(None, [])
     run.close_window(
@@ -114,10 +89,6 @@ def _record_changes(run: Run, changes: list[Change], latest: Window, voided: str
     )
 
 
-def _declares(progress: TaskState, path: str) -> bool:
-    return any(covers(declared, path) for declared in progress.stop.files)
-
-
 def _name_moved_refs(run: Run, before: dict[str, str], wave: Sequence[TaskState]) -> None:
     after = run.workspace.git_refs()
     moved = [
@@ -127,4 +98,6 @@ def _name_moved_refs(run: Run, before: dict[str, str], wave: Sequence[TaskState]
     ]
     if moved:
         who = " or ".join(task.title for task in wave)
-        run.notice("warning", f"{who} moved git's {', '.join(moved)}. That is left as it is.")
+        run.notice(
+            "warning", run.mask(f"{who} moved git's {list_paths(moved, 3)}. That is left as it is.")
+        )

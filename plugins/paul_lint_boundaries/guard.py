@@ -1,5 +1,6 @@
 """Decides which changes cross a boundary."""
 
+import re
 from typing import NamedTuple
 
 from paul_lint import (
@@ -34,6 +35,9 @@ class Guard:
         self._own |= {project.key(path) for path in (STATE_FILE, CONFIG_FILE)}
         if evaluation.inline:
             self._own -= set(evaluation.progress.stop.files)
+        else:
+            summary = re.sub(r"(?i)(?:-PLAN)?\.md$", "-SUMMARY.md", state.plan)
+            self._own |= {summary} - self._declared
         by_checks = (c for step in state.history if step.author == "checks" for c in step.changes)
         self._generated = {(change.path, change.after) for change in by_checks if not change.before}
         self._protected = [
@@ -50,8 +54,8 @@ class Guard:
         # The journal's list also holds what was put back just before a crash.
         taken = evaluation.attempt.put_back + evaluation.attempt.held
         breaches = [(change, breach) for change in taken if (breach := self._breach(change))]
-        fate = "would be put back" if evaluation.inline else "was put back"
         for change, breach in breaches[:_MOST_REPORTED]:
+            fate = "would be put back" if change in evaluation.attempt.held else "was put back"
             message = f"{change.path} was {change.kind} and {fate}: {breach.why}"
             verdict: Verdict = "escalate" if breach.has_exception else "reject"
             evaluation.add(Evidence("boundaries", verdict, message, path=change.path))
@@ -61,9 +65,13 @@ class Guard:
 
     def check_side_effects(self) -> None:
         evaluation = self._evaluation
-        crossing = [change for change in evaluation.side_effects() if self._protection(change)]
+        crossing = [
+            c
+            for c in evaluation.side_effects()
+            if self._protection(c) or (self._is_lost(c) and not c.ignored)
+        ]
         if crossing:
-            evaluation.put_back_side_effects(crossing, "a check changed it, but it is protected")
+            evaluation.put_back_side_effects(crossing, "a check must not change it")
             paths = list_paths(change.path for change in crossing)
             message = f"Put back what the checks themselves changed: {paths}"
             evaluation.add(Evidence("boundaries", "warning", message))
@@ -71,26 +79,34 @@ class Guard:
     def _breach(self, change: Change) -> Breach | None:
         if protection := self._protection(change):
             return protection
-        own_files = self._evaluation.progress.stop.files
-        is_generated = _is_cache(change.path) or (change.path, change.before) in self._generated
-        is_lost = change.discarded and not is_generated
-        if is_lost and not any(covers(key, change.path) for key in own_files):
+        if self._is_lost(change) and not self._evaluation.progress.declares(change.path):
             return Breach("it held uncommitted work, and the task does not declare it")
         return None
 
+    def _is_lost(self, change: Change) -> bool:
+        """Whether uncommitted work was deleted, reset or emptied."""
+        before, after, size = change.before, change.after, self._evaluation.size
+        if not before or _is_cache(change.path) or (change.path, before) in self._generated:
+            return False
+        may_be_emptied = change.dirty and not change.ignored
+        return change.discarded or bool(
+            may_be_emptied and after and size(before) and not size(after)
+        )
+
     def _protection(self, change: Change) -> Breach | None:
         if change.path in self._own:
-            return Breach("no task may change the plan, STATE.md or the configuration")
-        covering = [boundary for key, boundary in self._protected if self._holds(key, change.path)]
+            return Breach("no task may change the plan, its SUMMARY, STATE.md or the configuration")
+        covering = [boundary for key, boundary in self._protected if self._holds(key, change)]
         return _strictest(covering) if covering else None
 
-    def _holds(self, key: str, path: str) -> bool:
+    def _holds(self, key: str, change: Change) -> bool:
         """Whether a protected key covers the path, and no narrower declaration frees it."""
+        path = change.path
         if key == path:
             return path not in self._declared
-        if _is_cache(path) and not _is_cache(key):
+        if _is_cache(path) and not _is_cache(key) and (change.dirty or not change.before):
             return False
-        if not (covers(key, path) or self._is_bare_name_of(key, path)):
+        if not (covers(key, path) or (change.before and self._is_bare_name_of(key, path))):
             return False
         return not any(
             declared == path or (covers(declared, path) and covers(key, declared))

@@ -101,7 +101,7 @@ def _committed(event: Event, state: RunState) -> Iterator[str]:
 def _paused(event: Event, state: RunState) -> Iterator[str]:
     if event.data["question"]:
         yield from waiting(event.data["question"], event.data["path"])
-    else:
+    elif event.data["status"] == "stopped":
         yield "Stopped. `paul-lint apply` continues the run, and `paul-lint undo` takes it back."
 
 

@@ -30,6 +30,10 @@ def paul_decide(situation: Situation) -> Decision:
 
 @hookimpl(wrapper=True, specname="paul_decide")
 def paul_never_repeat_side_effects(situation: Situation) -> Generator[None, Decision, Decision]:
+    from paul_lint import Decision, PaulError
     from paul_lint_decide.irreversible import unless_irreversible
 
-    return unless_irreversible(situation, (yield))
+    decision: object = yield
+    if not isinstance(decision, Decision):
+        raise PaulError(f"A plugin's paul_decide returned {decision!r}, not a Decision.")
+    return unless_irreversible(situation, decision)

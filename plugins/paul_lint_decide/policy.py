@@ -11,7 +11,7 @@ def heed_agent(evaluation: Evaluation) -> None:
     if attempt.outcome is None:
         return
     said = attempt.outcome.summary
-    if attempt.status in ("BLOCKED", "NEEDS_CONTEXT"):
+    if attempt.status in ("BLOCKED", "NEEDS_CONTEXT") and not attempt.rechecked:
         message = f"The agent reports {attempt.status}."
         evaluation.add(Evidence("status", "escalate", message, one_line(said, 400)))
     elif attempt.status == "DONE_WITH_CONCERNS":

@@ -55,8 +55,12 @@ class Guard:
             yield Evidence(CHECK, "unverified", message, path=change.path)
             return
         diagnosis = self._diagnose(change, before, after, markdown=suffix in _MARKDOWN)
-        if diagnosis.repaired is not None:
-            self.evaluation.repair(change, diagnosis.repaired)
+        if diagnosis.repaired is not None and not self.evaluation.repair(
+            change, diagnosis.repaired
+        ):
+            message = f"{change.path} has {', '.join(diagnosis.repairs)}, left as you edited it."
+            yield Evidence(CHECK, "unverified", message, path=change.path)
+        elif diagnosis.repaired is not None:
             message = (
                 f"Repaired the encoding of {change.path}: undid {', '.join(diagnosis.repairs)}."
             )

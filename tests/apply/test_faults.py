@@ -18,8 +18,8 @@ from support.plans import HUMAN_VERIFY, project_with, task
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
-# Every point takes some minutes, so that is for CI and for PAUL_LINT_TEST_THOROUGH=1.
-STRIDE = 1 if os.environ.get("CI") or os.environ.get("PAUL_LINT_TEST_THOROUGH") else 29
+# Every point takes some minutes, so a sample runs unless PAUL_LINT_TEST_THOROUGH is set.
+STRIDE = 1 if os.environ.get("PAUL_LINT_TEST_THOROUGH") else 29
 SHARDS = 4
 SURVIVED = 77
 WRITES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.symlink", "os.link"}

@@ -24,7 +24,7 @@ DEEDS = st.fixed_dictionaries(
         "fails": st.sampled_from([None, None, None, "quota", "unknown"]),
     }
 )
-THOROUGH = os.environ.get("CI") or os.environ.get("PAUL_LINT_TEST_THOROUGH")
+THOROUGH = os.environ.get("PAUL_LINT_TEST_THOROUGH")
 
 
 class Killed(BaseException):

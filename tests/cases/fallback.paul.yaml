@@ -37,14 +37,17 @@ with_no_judge_left_the_run_waits_and_keeps_the_work:
   judge: {1: [*quota, *quota, {verdict: pass}]}
   expect: {exit-code: 3, tree: {a.txt: "a\n"}}
   then:
-    - expect: {exit-code: 0, executors: {1: [claude]}}
+    - answers: [retry]
+      expect: {exit-code: 0, executors: {1: [claude]}}
 
 with_no_executor_left_the_run_waits:
   plan: *one
   agent: {1: [*quota, *quota, *write-a]}
   expect: {exit-code: 3, output: {has: --wait}}
   then:
-    - expect: {output: {has: "Tasks via Claude: 1"}}
+    - expect: {exit-code: 3, executors: {1: [claude, codex]}}
+    - answers: [retry]
+      expect: {output: {has: "Tasks via Claude: 1"}}
 
 codex_that_runs_out_of_time_has_failed_and_claude_is_offered:
   plan: *for-codex
