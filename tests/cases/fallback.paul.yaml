@@ -37,7 +37,7 @@ with_no_judge_left_the_run_waits_and_keeps_the_work:
   judge: {1: [*quota, *quota, {verdict: pass}]}
   expect: {exit-code: 3, tree: {a.txt: "a\n"}}
   then:
-    - answers: [retry]
+    - answer: retry
       expect: {exit-code: 0, executors: {1: [claude]}}
 
 with_no_executor_left_the_run_waits:
@@ -46,7 +46,7 @@ with_no_executor_left_the_run_waits:
   expect: {exit-code: 3, output: {has: --wait}}
   then:
     - expect: {exit-code: 3, executors: {1: [claude, codex]}}
-    - answers: [retry]
+    - answer: retry
       expect: {output: {has: "Tasks via Claude: 1"}}
 
 codex_that_runs_out_of_time_has_failed_and_claude_is_offered:

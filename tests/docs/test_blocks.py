@@ -109,8 +109,10 @@ def simple_commands(line):
 
 def run(words, project):
     program, *arguments = words
+    program = program.removeprefix(".venv/bin/")
     if program == "paul-lint":
-        return run_paul_lint(words, project)
+        # The scratch project is a copy of docs/example.
+        return run_paul_lint([w.replace("docs/example", ".") for w in words], project)
     if program == "pytest" and any(word.startswith("--paul") for word in arguments):
         finish(project)
         done = in_subprocess(project, "pytest", "--ignore=tests", *arguments)
