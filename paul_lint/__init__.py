@@ -1,7 +1,8 @@
 """The public API: all that a plugin needs. Names load on first use, to keep start-up short."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from paul_lint.lazy import lazy_names
 
 if TYPE_CHECKING:
     from paul_lint.atomic import write_atomically as write_atomically
@@ -136,13 +137,6 @@ _NAMES_BY_MODULE = {
     "terminal": "last_lines list_paths one_line printable",
     "workspace.change": "Change Entry",
 }
-_HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'paul_lint' has no attribute '{name}'")
-        value = globals()[name] = getattr(import_module(f"paul_lint.{_HOMES[name]}"), name)
-        return value
+    __all__, __getattr__ = lazy_names(__name__, _NAMES_BY_MODULE)

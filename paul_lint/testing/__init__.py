@@ -1,7 +1,8 @@
 """Tools for testing plans, rules, executors and other plugins. Names load on first use."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from paul_lint.lazy import lazy_names
 
 if TYPE_CHECKING:
     from paul_lint.testing.contract import CommandContract as CommandContract
@@ -22,12 +23,6 @@ _NAMES_BY_MODULE = {
     "scripted": "ScriptedAgents Turn verdict",
     "sketch": "sketch_plan",
 }
-_HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __all__, __getattr__ = lazy_names(__name__, _NAMES_BY_MODULE)
