@@ -46,11 +46,17 @@ class Checker:
     def __init__(self, plugins: Plugins, options: Options) -> None:
         self.plugins = plugins
         self.options = options
+        self._by_plan: dict[Path, Linter] = {}
         self._by_folder: dict[str, Linter] = {}
         self._by_root: dict[Path, Linter] = {}
 
     def linter(self, path: Path) -> Linter:
         """The linter of the plan's own project."""
+        if path not in self._by_plan:
+            self._by_plan[path] = self._look_up(path)
+        return self._by_plan[path]
+
+    def _look_up(self, path: Path) -> Linter:
         folder = os.path.dirname(os.path.abspath(path))
         # All the plans under one `.paul/` share a project, so it is looked up once.
         above, marker, _ = f"{folder}{os.sep}".rpartition(f"{os.sep}.paul{os.sep}")

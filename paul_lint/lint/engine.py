@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 MAX_SHOWN = 50
 """Findings of one rule in one plan. One more says how many were left out."""
 MAX_COUNTED = 2000
+_NOTHING = Finding(NOWHERE, "")
 
 
 def lint_plan(plan: Plan, project: Project) -> list[Diagnostic]:
@@ -45,25 +47,29 @@ class Linter:
         choices = self.selection.choose(plan.path)
         suppressions = Suppressions(plan)
         hits: list[Hit] = []
-        judged: set[str] = set()
+        unfinished: set[str] = set()
         blocked = False
         for name, choice in choices.items():
             if blocked and not choice.rule.blocking:
                 return locate(plan, hits)
             try:
-                found = _kept(choice, choice.rule.check(plan, self.project), suppressions)
+                findings = iter(choice.rule.check(plan, self.project))
+                if (first := next(findings, _NOTHING)) is _NOTHING:
+                    continue
+                found = _kept(choice, chain([first], findings), suppressions)
             except UsageError:
                 raise
             except Exception as error:
                 hits.append(_crash(name, error))
+                unfinished.add(name)
                 continue
-            if len(found) < MAX_COUNTED and "warning" in choice.shown:
-                judged.add(name)
-            if found:
-                blocked |= choice.rule.blocking and any(h.severity == "error" for h in found)
-                hits += _bounded(found, shown)
+            if len(found) == MAX_COUNTED:
+                unfinished.add(name)
+            blocked |= choice.rule.blocking and any(h.severity == "error" for h in found)
+            hits += _bounded(found, shown)
         if suppressions.comments:
-            hits += self._about(suppressions, choices, judged, shown)
+            judged = {name for name, choice in choices.items() if "warning" in choice.shown}
+            hits += self._about(suppressions, choices, judged - unfinished, shown)
         return locate(plan, hits)
 
     def _about(

@@ -15,7 +15,7 @@ _LEAD = re.compile(r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?:\s\[.\])?|<\w+ id=["'])?[
 _SPACE = r"[^\S\t\r\n]"
 """A no-break space too, which editors and web pages put in unseen."""
 _JOINT = rf"(?:[-_\u2011]|{_SPACE})?"
-_MENTION = re.compile(rf"[Aa](?<![A-Z\d].)(?<![a-z]a)[Cc]s?{_JOINT}({_ID})")
+_MENTION = re.compile(rf"[Aa][Cc](?<![A-Z\d]..)(?<![a-z]a.)s?{_JOINT}({_ID})")
 _SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→/,+&]|,{_SPACE}and){_SPACE}?"
 _LINK = rf"(?P<link>{_SIGN}|\s{{1,20}}[^\W\d]{{1,7}}\s{{1,20}})"
 _NEXT_MENTION = re.compile(rf"{_LINK}(AC{_JOINT})?(?P<id>{_ID})")

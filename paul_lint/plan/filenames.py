@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from paul_lint.plan.model import FileRef, Problem, Span
+from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Token
 
 _MAX_LENGTH = 4096
@@ -52,9 +52,9 @@ _WORD_PAIRS = _words(
 def reference(text: str, token: Token) -> FileRef:
     """The path that a word spells, without its quotes, emphasis or punctuation."""
     kind, start, end = token
+    if plain := _PLAIN.fullmatch(text, start, end):
+        return as_file((plain[2], as_span(plain.span(2)), ""))
     word = text[start:end]
-    if plain := _PLAIN.fullmatch(word):
-        return FileRef(plain[2], Span(start + plain.start(2), start + plain.end(2)))
     if kind == "QUOTED":
         word = word.lstrip("*_").rstrip("*")
         word = word[word.index("](") + 2 : -1] if word[0] == "[" else word[1:-1].strip()

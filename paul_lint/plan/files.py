@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from paul_lint.plan.code import within
 from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
-from paul_lint.plan.model import FileRef, Problem, Span
+from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Node, Token, grammar
 
 _NAME = re.compile(r"[^,\s]+")
@@ -21,7 +21,7 @@ def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list
     """The paths of a list. Words such as `none (verification only)` give no path."""
     if grammar("files").terminal("PLAIN_LIST").match(text, start, end):
         names = _NAME.finditer(text, start, end)
-        return [FileRef(name[0], Span(*name.span())) for name in names]
+        return [as_file((name[0], as_span(name.span()), "")) for name in names]
     refs: list[FileRef] = []
     doubtful: set[FileRef] = set()
     has_prose = False

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from paul_lint.plan.code import InlineCode, with_line_feeds, within
+
+_BLOCK = 2048
+"""Lines are counted in blocks of so many characters, which costs no memory for each line."""
 
 
 class Span(NamedTuple):
@@ -36,6 +38,12 @@ class FileRef(NamedTuple):
     path: str
     span: Span = NOWHERE
     note: str = ""
+
+
+# The parser makes hundreds of these for a plan. From a tuple, each takes half the time.
+as_span = partial(tuple.__new__, Span)
+as_text = partial(tuple.__new__, Text)
+as_file = partial(tuple.__new__, FileRef)
 
 
 class Boundary(NamedTuple):
@@ -199,8 +207,9 @@ class Plan:
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        text, block = self._lines, min(offset, len(self.text)) // _BLOCK
+        line = self._line_by_block[block] + text.count("\n", block * _BLOCK, offset)
+        return line, offset - text.rfind("\n", 0, offset)
 
     def in_code(self, offset: int) -> bool:
         """Whether `offset` is in a fenced block or between backticks."""
@@ -211,9 +220,15 @@ class Plan:
         return {entry.key.value.lower(): entry for entry in self.frontmatter}
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", with_line_feeds(self.text)))]
+    def _lines(self) -> str:
+        return with_line_feeds(self.text)
+
+    @cached_property
+    def _line_by_block(self) -> list[int]:
+        starts = range(0, len(self.text), _BLOCK)
+        counts = (self._lines.count("\n", start, start + _BLOCK) for start in starts)
+        return list(accumulate(counts, initial=1))
 
     @cached_property
     def _inline_code(self) -> InlineCode:
-        return InlineCode(with_line_feeds(self.text))
+        return InlineCode(self._lines)

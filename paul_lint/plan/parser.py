@@ -10,7 +10,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import paul_lint_grammars
@@ -31,6 +31,9 @@ _Matchers = list[tuple[str, Callable[[str, int, int], "re.Match[str] | None"]]]
 class Node(NamedTuple):
     rule: str
     children: list[Any]
+
+
+_as_node = partial(tuple.__new__, Node)
 
 
 class Grammar:
@@ -91,7 +94,7 @@ class Parser:
                 states.append(0)
                 firsts.append(len(values))
             if is_kept:
-                values[firsts[-1] :] = [Node(rule, values[firsts[-1] :])]
+                values[firsts[-1] :] = [_as_node((rule, values[firsts[-1] :]))]
             states[-1] = table[states[-2]][rule]
         return False
 

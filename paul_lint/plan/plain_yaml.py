@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from paul_lint.plan.model import Field, Span, Text
+from paul_lint.plan.model import Field, Span, Text, as_span, as_text
 
 _SCALAR = r"""(?:([\w~/.](?:[^\r\n:# ]++|:(?=\S)| ++(?![#\r\n]))*+)|"([^"\\\n]*+)")"""
 _LINE_END = r" *+(?:(?<= )#[^\r\n]*+)?(?:\r?\n)++"
@@ -27,7 +27,7 @@ def read_plain_fields(text: str, span: Span) -> list[Field] | None:
         line = match_line(text, position, end)
         if line is None or line[_KEY] is None:
             return None
-        key = Text(line[_KEY], Span(position, line.end(_KEY)))
+        key = as_text((line[_KEY], as_span(line.span(_KEY))))
         position = line.end()
         value: Text | tuple[Text, ...] | None
         if line.lastindex == _FLOW:
@@ -41,16 +41,16 @@ def read_plain_fields(text: str, span: Span) -> list[Field] | None:
             value = Text("", place := Span(key.span.end + 1, key.span.end + 1))
         if value is None:
             return None
-        fields.append(Field(key, value, Span(key.span.start, place.end), place))
+        fields.append(Field(key, value, as_span((key.span.start, place.end)), place))
     return fields
 
 
 def _scalar(match: re.Match[str], group: int, quoted: int) -> tuple[Text, Span]:
     """The value, and its place with any quotation marks."""
-    place = Span(*match.span(group))
+    place = as_span(match.span(group))
     if group == quoted:
         return Text(match[group].strip(), place), Span(place.start - 1, place.end + 1)
-    return Text(match[group], place), place
+    return as_text((match[group], place)), place
 
 
 def _block_items(first: re.Match[str], end: int) -> tuple[tuple[Text, ...] | None, Span, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def parse_plan(raw: bytes | str, path: Path = Path("PLAN.md")) -> Plan:
         message = f"The plan is over {MAX_PLAN_BYTES >> 20} MB, so it was not read. Split it."
         problem = Problem("too-large", message, NOWHERE)
         return Plan(path, raw, "", (), {}, (), (), (), "off", (), (), (), (), (problem,))
-    saved = raw.decode("utf-8-sig", "replace")
+    saved = raw.removeprefix(BOM_UTF8).decode("utf-8", "replace")
     text = with_line_feeds(saved)
     head = read_frontmatter(text)
     inline_code = InlineCode(text)

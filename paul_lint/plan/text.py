@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from paul_lint.plan.model import Span, Text
+from paul_lint.plan.model import Span, Text, as_span, as_text
 
 _INDENT = re.compile(r"\n([ \t]*+)[^\n]")
 
@@ -16,9 +16,9 @@ def piece(text: str, start: int, end: int) -> Text:
     value = written.lstrip()
     first = end - len(value) if value else start
     value = value.rstrip()
-    span = Span(first, first + len(value))
+    span = as_span((first, first + len(value)))
     if "\n" not in value:
-        return Text(value, span)
+        return as_text((value, span))
     if "\r" in value:
         value = value.replace("\r\n", "\n")
     if " \n" in value or ("\t" in value and "\t\n" in value):
@@ -28,7 +28,7 @@ def piece(text: str, start: int, end: int) -> Text:
         indents = set(_INDENT.findall(value))
         if margin := min(indents | {indent} if on_own_line else indents, default=""):
             value = value.replace("\n" + margin, "\n")
-    return Text(value, span)
+    return as_text((value, span))
 
 
 def body(text: str, uncommented: str, start: int, end: int) -> Text:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _FORBIDDING = (
     "do not change|do not modify|do not touch|do not edit|don't change|don't modify|don't touch|"
@@ -55,7 +55,12 @@ def _says(words: str, phrases: str) -> bool:
         return False
     if "no" in words or "never" in words or "except" in words:
         words = re.sub(rf" (?:{_DENIED}|{_ABOUT_ERRORS})", " ", words)
-    return any(f" {phrase} " in words for phrase in phrases.split("|"))
+    return any(map(words.__contains__, _spaced_phrases(phrases)))
+
+
+@cache
+def _spaced_phrases(phrases: str) -> list[str]:
+    return [f" {phrase} " for phrase in phrases.split("|")]
 
 
 def _spaced(words: str) -> str:
