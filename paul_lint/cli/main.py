@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from paul_lint.errors import EXIT_FAILED, PaulError
 from paul_lint.extensions import Subcommand
@@ -40,6 +43,10 @@ def main(argv: Sequence[str] | None = None, extra_plugins: Mapping[str, object] 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if argv is None:
+        # The process ends with this command, and need not search its memory for garbage first.
+        atexit.register(gc.freeze)
+    thresholds = gc.get_threshold()
     requested, arguments = _split_plugin_options(sys.argv[1:] if argv is None else argv)
     plugins = None
     try:
@@ -59,6 +66,8 @@ def main(argv: Sequence[str] | None = None, extra_plugins: Mapping[str, object] 
         if os.environ.get("PAUL_LINT_DEBUG"):
             raise
         return _fail(_describe(error, plugins), EXIT_FAILED)
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def all_commands(plugins: Plugins) -> dict[str, Subcommand]:
@@ -93,8 +102,17 @@ def _dispatch(arguments: list[str], plugins: Plugins) -> int:
         if name is None and arguments[:1] in (["-h"], ["--help"], ["--version"]):
             full_parser(plugins).parse_args(arguments[:1])
         command = commands[name or "check"]
+        if command.name in ("check", "show"):
+            # They make many small objects and few cycles, so collecting often only takes time.
+            gc.set_threshold(100_000)
         module = importlib.import_module(command.module)
-        parser = argparse.ArgumentParser(f"paul-lint {command.name}", description=command.help)
+        # To learn the terminal's width, argparse imports shutil and three compression libraries.
+        width = None if {"-h", "--help"}.intersection(arguments) else 78
+        parser = argparse.ArgumentParser(
+            f"paul-lint {command.name}",
+            description=command.help,
+            formatter_class=partial(argparse.HelpFormatter, width=width),
+        )
         module.configure(parser)
         # Python 3.11 cannot mix options with paths when `--` ends the options.
         args = (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(arguments)
