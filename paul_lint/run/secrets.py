@@ -2,68 +2,123 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from paul_lint.run.secret_files import KEY, URL_PASSWORD, secrets_in
+from paul_lint.run.secret_values import (
+    SHORTEST,
+    Reach,
+    Secret,
+    is_code,
+    is_common,
+    is_secret_name,
+    secrets_of,
+)
 
 MASK = "[masked]"
 LARGEST_FILE = 256 * 1024
 
-_SECRET_NAME = re.compile(
-    r"secret|token(?!s|iz)|passw(?:or)?d|passphrase|credential|(?:api|private|access).?key"
-    r"|(?:^|[_.-])(?:key|pass|auth|dsn|salt|pat)$",
-    re.IGNORECASE,
+_TOKEN = re.compile(
+    r"(?<![\w-])(?:[sr]k_(?:live|test)_\w{12}|whsec_\w{20}|sk-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20}"
+    r"|gh[pousr]_\w{20}|github_pat_\w{20}|glpat-[\w-]{20}|xox[abeprs]-[\w-]{10}|AIza[\w-]{30}"
+    r"|(?:AKIA|ASIA)[A-Z\d]{16}|(?:npm|hf)_[A-Za-z\d]{30}|pypi-AgE[\w-]{30}"
+    r"|SG\.[\w-]{20,}+\.[\w-]{20}|eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.)[\w-]*+"
 )
-_PAIR = re.compile(
-    r"""(?<![\w.-])([\w.-]{1,80})["']?[ \t]{0,9}[=:][ \t]{0,9}"""
-    r"""(?:"([^"]{0,8000})"|'([^']{0,8000})'|([^\r\n]{0,8000}))"""
+_PRIVATE_KEY = re.compile(
+    r"""-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----((?:[\w\s+/=:,\\|"']|-(?!----))*+)"""
+    r"(-{5,6}END)?"
 )
-_URL_PASSWORD = re.compile(r"(?<=://)([^\s:/@]{0,100}:)([^\s@/]{3,200})(?=@)")
-_ASSIGNMENT = re.compile(r"""(?<!\w)([A-Z][A-Z0-9_]{2,80})=(["']?)([^\s"'$<{(][^\s"']{5,})""")
-_RANDOM_LOOKING = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[\w+/=-]{16,}")
-_ORDINARY = {"true", "false", "null", "none", "test", "dummy", "secret", "password", "token"}
+_BASE64_LINE = re.compile(r"[A-Za-z\d][A-Za-z\d+/=]{31,}")
+_ASSIGNMENT = re.compile(r"""(?<!\w)([A-Z][A-Z0-9_]{2,80})=(["']?)""")
+_ASSIGNED = re.compile(r"""[^\s"'`]{6,8000}""")
+# In escaped or coloured text, a word may follow a letter or a digit.
+_WORD_START = re.compile(r"(?<!\w)|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=[\d\[]m)")
+_WORD_END = re.compile(r"(?!\w)")
+_NAME_END = re.compile(r"(?![\w/]|\.\w)")
+
+_Span = tuple[int, int]
 
 
 class Masker:
     """Knows the values of secret-named variables, and learns those of secret files."""
 
     def __init__(self) -> None:
-        self._values: list[str] = []
-        self._add(value for name, value in os.environ.items() if _is_secret(name, value))
+        self._reach: dict[str, Reach] = {}
+        self._pairs: set[tuple[str, str]] = set()
+        # Text is looked up by slices, so the time does not grow with the number of values.
+        self._lengths_by_start: dict[str, frozenset[int]] = {}
+        self._lengths_by_key: dict[str, frozenset[int]] = {}
+        for name, value in os.environ.items():
+            if is_secret_name(name) and name != "PWD":
+                self._add(secrets_of(name, value))
 
     def learn(self, path: str, content: bytes) -> None:
-        name = path.rpartition("/")[2]
-        if b"\0" not in content and not name.endswith((".example", ".sample", ".template")):
-            self._add(_values_in(content.decode("utf-8-sig", "replace"), ".env" in name))
+        if b"\0" not in content:
+            self._add(secrets_in(path, content.decode("utf-8-sig", "replace")))
 
     def __call__(self, text: str) -> str:
-        for value in self._values:
-            text = text.replace(value, MASK)
-        text = _URL_PASSWORD.sub(rf"\1{MASK}", text)
-        return _ASSIGNMENT.sub(
-            lambda m: f"{m[1]}={m[2]}{MASK}" if _is_secret(m[1], m[3]) else m[0], text
-        )
+        parts, shown = [], 0
+        for start, end in sorted({*self._values_in(text), *self._pairs_in(text), *_shapes(text)}):
+            if start >= shown:
+                parts += [text[shown:start], MASK]
+            shown = max(shown, end)
+        return "".join(parts) + text[shown:]
 
-    def _add(self, values: Iterator[str]) -> None:
-        # Longest first, so that no part of a value outlives the masking of another part.
-        self._values = sorted({*self._values, *values}, key=len, reverse=True)
+    def _add(self, secrets: Iterable[Secret]) -> None:
+        for key, value, reach in secrets:
+            if key:
+                self._pairs.add((key.lower(), value))
+                _note_length(self._lengths_by_key, key.lower(), value)
+            if reach > self._reach.get(value, Reach.PAIR):
+                self._reach[value] = reach
+                _note_length(self._lengths_by_start, value[:SHORTEST], value)
+
+    def _values_in(self, text: str) -> Iterator[_Span]:
+        lengths = self._lengths_by_start
+        for at in range(len(text) if lengths else 0):
+            for length in lengths.get(text[at : at + SHORTEST], ()):
+                value = text[at : at + length]
+                reach = self._reach.get(value)
+                if reach and len(value) == length and _stands(text, at, at + length, reach):
+                    yield at, at + length
+
+    def _pairs_in(self, text: str) -> Iterator[_Span]:
+        for match in KEY.finditer(text) if self._pairs else ():
+            key, at = match["key"].lower(), match.end()
+            at += text.startswith(("'", '"'), at)
+            for length in self._lengths_by_key.get(key, ()):
+                value = text[at : at + length]
+                if (key, value) in self._pairs and _WORD_END.match(text, at + len(value)):
+                    yield at, at + len(value)
 
 
-def _is_secret(name: str, value: str) -> bool:
-    return len(value) >= 4 and value.lower() not in _ORDINARY and bool(_SECRET_NAME.search(name))
+def _note_length(lengths: dict[str, frozenset[int]], head: str, value: str) -> None:
+    """Another thread may be masking, so a set is replaced and never changed."""
+    known = lengths.get(head, frozenset())
+    if len(value) not in known:
+        lengths[head] = known | {len(value)}
 
 
-def _values_in(text: str, is_env_file: bool) -> Iterator[str]:
-    """Values worth hiding. Masking `production` or `3000` everywhere would only garble output."""
-    for match in _PAIR.finditer(text):
-        value = match[2] or match[3] or (match[4] or "").partition(" #")[0].strip()
-        distinctive = len(value) >= 12 or (len(value) >= 6 and not value.isalpha())
-        if (
-            _is_secret(match[1], value)
-            or (is_env_file and distinctive)
-            or _RANDOM_LOOKING.fullmatch(value)
-        ):
-            yield value
-    yield from (match[2] for match in _URL_PASSWORD.finditer(text) if len(match[2]) >= 8)
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    yield from (line for line in lines if _RANDOM_LOOKING.fullmatch(line))
-    if len(lines) == 1 and len(lines[0]) >= 12 and " " not in lines[0]:
-        yield lines[0]
+def _stands(text: str, start: int, end: int, reach: Reach) -> bool:
+    ending = _NAME_END if reach is Reach.NAME else _WORD_END
+    return reach is Reach.ANYWHERE or bool(
+        _WORD_START.match(text, start) and ending.match(text, end)
+    )
+
+
+def _shapes(text: str) -> Iterator[_Span]:
+    """What looks like a secret, wherever it came from."""
+    yield from (match.span() for match in _TOKEN.finditer(text))
+    yield from (match.span(1) for match in URL_PASSWORD.finditer(text))
+    for block in _PRIVATE_KEY.finditer(text):
+        lines = [line.span() for line in _BASE64_LINE.finditer(text, *block.span(1))]
+        if lines and block[2]:
+            lines = [(lines[0][0], block.start(1) + len(block[1].rstrip("\r\n +|")))]
+        yield from lines
+    seen = 0
+    for match in _ASSIGNMENT.finditer(text):
+        is_new = match.start() >= seen and is_secret_name(match[1]) and match[1] != "PWD"
+        if is_new and (value := _ASSIGNED.match(text, match.end())):
+            seen = value.end()
+            if not (value[0].isdecimal() or is_common(value[0]) or is_code(value[0], match[2])):
+                yield value.span()

@@ -52,7 +52,11 @@ def test_a_value_is_masked_in_its_file_and_on_its_own(path, text, secret):
 
 @pytest.mark.parametrize(
     ("path", "key", "value"),
-    [(".env", "DB_PASSWORD", "postgres"), (".env", "PW", "ab"), ("config.local.yml", "user", "bob")],
+    [
+        (".env", "DB_PASSWORD", "postgres"),
+        (".env", "PW", "ab"),
+        ("config.local.yml", "user", "bob"),
+    ],
 )
 def test_a_short_or_common_value_is_masked_only_after_its_key(path, key, value):
     mask = knowing(path, f"{key}={value}")
