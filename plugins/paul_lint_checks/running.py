@@ -57,11 +57,14 @@ def run_configured_checks(evaluation: Evaluation) -> None:
         return
     changes = evaluation.changes if task else ()
     present = sorted({c.path for c in changes if c.after and not c.ignored})
+    strays = [c.path for c in changes if not evaluation.progress.declares(c.path)]
     for check in map(ConfiguredCheck.of, project.config["checks"]):
+        named = {project.key(word) for word in check.argv[:2] if "\0" not in word}
+        script = next((path for path in strays if path in named), None)
         paths = [_as_argument(path) for path in present if check.wants(path)]
         for argv in batches(check.argv, paths) if check.files else [check.argv]:
             completed = evaluation.run(Command(argv), timeout=check.timeout)
-            evaluation.add(_evidence(check, completed))
+            evaluation.add(_evidence(check, completed, script))
             if completed.exit_code is None:
                 break
 
@@ -90,10 +93,15 @@ def _as_argument(path: str) -> str:
     return f"./{path}" if path.startswith(("-", "+", "@")) else path
 
 
-def _evidence(check: ConfiguredCheck, completed: Completed) -> Evidence:
+def _evidence(check: ConfiguredCheck, completed: Completed, script: str | None) -> Evidence:
+    """`script` is the check's own file, if the task changed it without declaring it."""
     subject = f"Check '{check.name}'"
     if not completed.started:
-        return Evidence(CHECK, "unverified", f"{subject} was not run: {one_line(completed.stderr)}")
+        message = f"{subject} was not run: {one_line(completed.stderr)}"
+        return Evidence(CHECK, "reject" if script else "unverified", message)
+    if completed.exit_code == 0 and script:
+        doubt = f"{one_line(script)}, which it runs, was changed without being declared"
+        return Evidence(CHECK, "open", f"{subject} exited with 0, but {doubt}")
     if completed.exit_code == 0:
         return Evidence(CHECK, "pass", f"{subject} exited with 0")
     ends = (last_lines(text.strip(), OUTPUT_CHARS) for text in (completed.stdout, completed.stderr))

@@ -57,9 +57,14 @@ def paul_checklist(text: str, task: Task | None, project: Project) -> Checklist:
 def paul_evaluate(evaluation: Evaluation) -> None:
     if not evaluation.checks or evaluation.settled:
         return
+    from paul_lint_verify.checklist import Checks
+    from paul_lint_verify.scripts import Edits
+
     project = evaluation.job.project
     checklist = project.hook.paul_checklist(
         text=evaluation.checks, task=evaluation.task, project=project
     )
+    if isinstance(checklist, Checks):
+        checklist = checklist.after(Edits.of(evaluation))
     for evidence in checklist.run(evaluation.run):
         evaluation.add(evidence)

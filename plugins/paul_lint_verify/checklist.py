@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paul_lint import Evidence, Project, RunCommand, Task, find_bash, last_lines, one_line
 from paul_lint_verify import wording
@@ -14,12 +14,14 @@ from paul_lint_verify.obstacles import Obstacles
 from paul_lint_verify.packages import package_scripts
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.scanner import MAX_BLOCK, read_items
+from paul_lint_verify.scripts import Edits
 from paul_lint_verify.session import Result, run_checks
 from paul_lint_verify.statuses import Doubts
 
 CHECK = "verify"
 DEFAULT_TIMEOUT = 600
 PASS_OUTPUT_CHARS = 500
+MAX_FOLDERS = 10
 _SIGPIPE = 141
 _NO_TESTS = (
     r"(?m)No tests (?:were )?found|No test configuration file"
@@ -40,7 +42,9 @@ def read_checklist(text: str, task: Task | None, project: Project) -> Checks:
         rest: list[Entry] = [entry for entry in entries if not isinstance(entry, Check)]
         entries = rest or ([Prose(text)] if text.strip() else [])
     timeout = float(settings.get("timeout", DEFAULT_TIMEOUT))
-    return Checks(tuple(entries), Obstacles(project, task), timeout)
+    entered = (entry.folder for entry in entries if isinstance(entry, Check))
+    folders = tuple(dict.fromkeys(name for name in entered if name and "\0" not in name))
+    return Checks(tuple(entries), Obstacles(project, task, folders[:MAX_FOLDERS]), timeout)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,9 @@ class Checks:
             if path := self.obstacles.foreign_path(entry.chain):
                 return f"{one_line(path)} is not on this machine"
         return None if self.commands else "it has no command"
+
+    def after(self, edits: Edits) -> Checks:
+        return replace(self, obstacles=replace(self.obstacles, edits=edits))
 
     def run(self, run_command: RunCommand) -> list[Evidence]:
         outcomes = self._outcomes(run_command)
@@ -100,9 +107,10 @@ class Checks:
         cause = cause if shell.started else one_line(shell.stderr)
         outcomes.update(dict.fromkeys(pending, f"was not run: {cause}"))
         for (at, check), result in zip(pending.items(), results, strict=False):
+            missing = self.obstacles.missing(check.chain, result)
             if result.status is None and not shell.timed_out:
                 outcomes[at] = "ended the shell"
-            elif (missing := self.obstacles.missing(result)) and not _fell_back(check, result):
+            elif missing and not _fell_back(check, result):
                 outcomes[at] = f"cannot start here: {one_line(missing)} is missing"
             else:
                 outcomes[at] = result
@@ -114,6 +122,9 @@ class Checks:
         if result.status is None:
             seen = f"{_code(step.text)} did not end within {self.timeout:g} s (verify.timeout)"
         doubts = doubts.plus(_from_result(check, result))
+        if Effect.CHECKS in check.effects and (path := self.obstacles.loosened(check.chain)):
+            changed = f"{one_line(path)}, which it runs, was changed without being declared"
+            doubts = Doubts(success=changed).plus(doubts)
         if doubt := doubts.success if passed else doubts.failure:
             lead = "" if wording.is_bare_lead(step.lead) else step.lead
             said = one_line(f"{lead} {step.remark}")

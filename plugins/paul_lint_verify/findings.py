@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 from paul_lint import Finding, Plan, Project, Span, Text, one_line
 from paul_lint_verify.effects import Effect, name_parts, words
@@ -11,7 +12,7 @@ from paul_lint_verify.items import Item, Step
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.scanner import MAX_BLOCK, read_items
 from paul_lint_verify.statuses import is_quiet, masking
-from paul_lint_verify.syntax import Chain, Simple, chains_in, simples_in
+from paul_lint_verify.syntax import Chain, Pipeline, Simple, chains_in, simples_in
 
 MAX_FINDINGS = 20
 """For one block."""
@@ -34,6 +35,24 @@ def masked_commands(plan: Plan, block: Text, project: Project) -> Iterator[Findi
     for step, mask in masked[:MAX_FINDINGS]:
         message = f"{_code(step.text)} cannot fail: {_code(mask)} hides its status. Drop that part."
         yield Finding(_span(plan, block, step.text), message)
+    for step, ending in islice(_overridden(items, block, policy), MAX_FINDINGS):
+        message = (
+            f"{_code(f'; {ending.text}')} hides the status of {_code(step.text)} from an agent "
+            "that runs the line. Drop that part."
+        )
+        yield Finding(_span(plan, block, step.text), message)
+
+
+def _overridden(items: list[Item], block: Text, policy: Policy) -> Iterator[tuple[Step, Step]]:
+    """Checks that `; exit 0` or `; true` follows."""
+    for step, ending in pairwise(items):
+        if not (isinstance(step, Step) and isinstance(ending, Step) and step.chain):
+            continue
+        if ending.text in ("exit 0", "true") and not ending.remark and not masking(step.chain):
+            joined = re.search(rf"{re.escape(step.text)}[ \t]*;[ \t]*{ending.text}", block.value)
+            leaves = "exit" in step.text or "set -e" in block.value
+            if joined and not leaves and _decides(step.chain.pipelines, policy):
+                yield step, ending
 
 
 def _needless_mask(step: Step, policy: Policy) -> str | None:
@@ -41,14 +60,18 @@ def _needless_mask(step: Step, policy: Policy) -> str | None:
     mask = masking(step.chain) if step.chain else None
     if not step.chain or not mask or mask is not step.chain.pipelines[-1]:
         return None
-    verdicts = (pipeline.commands[-1] for pipeline in step.chain.pipelines[:-1])
-    decides = any(
+    decides = _decides(step.chain.pipelines[:-1], policy)
+    return f"|| {step.text[mask.start : mask.end]}" if decides else None
+
+
+def _decides(pipelines: Sequence[Pipeline], policy: Policy) -> bool:
+    verdicts = (pipeline.commands[-1] for pipeline in pipelines)
+    return any(
         policy.effect(command) in (Effect.CHECKS, Effect.ASSERTS)
         or (command.program == "grep" and is_quiet(command))
         for command in verdicts
         if isinstance(command, Simple)
     )
-    return f"|| {step.text[mask.start : mask.end]}" if decides else None
 
 
 def endless_commands(plan: Plan, block: Text, project: Project) -> Iterator[Finding]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from paul_lint import Project, Task, covers
 from paul_lint_verify.programs import SEARCHERS
+from paul_lint_verify.scripts import MAKEFILES, Edits, checks_read_by, keys_of, scripts_run_by
 from paul_lint_verify.session import Result
 from paul_lint_verify.syntax import Chain, simples_in
 
@@ -38,6 +39,7 @@ _NOT_THERE = tuple(
         r": line \d+: (\S+/activate): No such file or directory$",
     )
 )
+_NO_TARGET = re.compile(r"(?m)^g?make: \*\*\* No (?:rule to make target|targets specified)")
 _NOT_STARTED = re.compile(
     r"([^\s:'‘’]+)['’]?: (?:No such file|Permission denied|(?:command )?not found|cannot execute)"
 )
@@ -47,6 +49,9 @@ _NOT_STARTED = re.compile(
 class Obstacles:
     project: Project
     task: Task | None
+    folders: tuple[str, ...] = ()
+    """Those that the block enters."""
+    edits: Edits = field(default_factory=Edits)
 
     def foreign_path(self, chain: Chain) -> str | None:
         """A path of the machine on which the plan was written."""
@@ -68,8 +73,8 @@ class Obstacles:
             return False
         return whole or not os.path.isdir(os.path.dirname(here))
 
-    def missing(self, result: Result) -> str | None:
-        """What this machine lacks, unless the task was to make it."""
+    def missing(self, chain: Chain, result: Result) -> str | None:
+        """What this machine lacks, unless the task was to make it or its own script wants it."""
         if result.missing:
             return result.missing
         if not result.status:
@@ -77,9 +82,42 @@ class Obstacles:
         found = next(filter(None, (pattern.search(result.output) for pattern in _NOT_THERE)), None)
         if result.status in (126, 127):
             found = found or _last(_NOT_STARTED, result.output)
-            if not found:
-                return "a program that it starts"
-        return found[1] if found and not self._is_promised(found[1]) else None
+        elif not found:
+            return "Makefile" if self._lacks_makefile(chain, result) else None
+        if not found:
+            return None if self._runs_own_script(chain) else "a program that it starts"
+        said = " ".join(word.text for command in simples_in(chain) for word in command.words)
+        is_inside = found[1].rpartition("@")[0] not in said.split() and found[1] not in said
+        if is_inside and found[1] != "Docker daemon" and self._runs_own_script(chain):
+            return None
+        return None if self._is_own(found[1]) else found[1]
+
+    def loosened(self, chain: Chain) -> str | None:
+        """A file that holds the command's checks, and that an agent changed unasked."""
+        if not self.edits.undeclared:
+            return None
+        changed = keys_of(checks_read_by(chain), self.project, self.folders) & self.edits.undeclared
+        return next((key for key in sorted(changed) if not self._is_promised(key)), None)
+
+    def _runs_own_script(self, chain: Chain) -> bool:
+        keys = keys_of(scripts_run_by(chain), self.project, self.folders)
+        return any(os.path.isfile(self.project.root / key) and self._is_own(key) for key in keys)
+
+    def _lacks_makefile(self, chain: Chain, result: Result) -> bool:
+        options = (word.text for command in simples_in(chain) for word in command.words)
+        elsewhere = any(text.startswith(("-C", "-f", "--dir", "--file")) for text in options)
+        if elsewhere or not _NO_TARGET.search(result.output):
+            return False
+        keys = keys_of(iter(MAKEFILES), self.project, self.folders)
+        is_plain = any(command.program == "make" for command in simples_in(chain))
+        return is_plain and not any(
+            os.path.exists(self.project.root / key) or self._is_own(key) for key in keys
+        )
+
+    def _is_own(self, path: str) -> bool:
+        """Whether the task declares it, or has changed or deleted it."""
+        keys = keys_of(iter([path]), self.project, self.folders)
+        return self._is_promised(path) or not self.edits.changed.isdisjoint(keys)
 
     def _is_promised(self, path: str) -> bool:
         """Whether the task declares this file, folder or module."""

@@ -23,7 +23,14 @@ def package_scripts(root: Path, block: str) -> dict[str, list[str]]:
 
 def _scripts_in(path: Path) -> dict[str, object]:
     try:
-        return dict(json.loads(path.read_bytes())["scripts"]) if path.is_file() else {}
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return scripts_of(path.read_bytes()) if path.is_file() else {}
+    except OSError:
+        return {}
+
+
+def scripts_of(package: bytes) -> dict[str, object]:
+    try:
+        return dict(json.loads(package)["scripts"])
+    except (ValueError, KeyError, TypeError, RecursionError):
         # The package manager will say what is wrong with it.
         return {}

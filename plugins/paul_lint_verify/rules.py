@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from paul_lint import Finding, Plan, Project, Text
 
 # Few plans have any of these, and only those pay for loading the shell analysis.
-_MASKS = ("||", "echo")
+_MASKS = ("||", "echo", "exit 0", "; true", ";true")
 _SERVERS = (
     *("run dev", "pm dev", "yarn dev", "bun dev", "t dev", "i dev", "r dev", "o dev", "make dev"),
     *("pm start", "run start", "yarn start", "t start", "run preview", "e preview", "compose up"),
@@ -42,10 +42,17 @@ def _task(verify: str) -> str:
         "failure-is-kept": _task("pytest -q || exit 1"),
         "prose-reads-the-output": _task('grep TODO app.py || echo "none" prints none'),
     },
-    fails={"masked": _task("pytest -q || true"), "only-prints": _task('echo "done"')},
+    fails={
+        "masked": _task("pytest -q || true"),
+        "overridden": _task("pytest -q; exit 0"),
+        "only-prints": _task('echo "done"'),
+    },
 )
 def cannot_fail(plan: Plan, project: Project) -> Iterator[Finding]:
-    """A check that always exits with 0 cannot reject bad work, so it is left to the judge."""
+    """A check that always exits with 0 cannot reject bad work, so it is left to the judge.
+
+    paul-lint sees the status before a `; exit 0`, but an agent that runs the whole line does not.
+    """
     for block in _suspects(plan, _MASKS):
         from paul_lint_verify.findings import masked_commands
 
