@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from paul_lint import Change, Conclusion, PaulError, TaskState, list_paths
+from paul_lint import INLINE, Change, Conclusion, PaulError, TaskState, covers, list_paths
 from paul_lint_commit.message import message, trailer
 from paul_lint_commit.repository import Repository
 
@@ -33,12 +33,15 @@ class _Commit:
         self._conclusion, self._task, self._repository = conclusion, task, repository
         self._root = conclusion.job.project.root
         prefix = self._root.relative_to(repository.top)
-        self._changes = {
+        changes = {
             (prefix / change.path).as_posix(): change
             for change in conclusion.changes
             if not (change.ignored or os.path.isabs(change.path))
             and ".git" not in change.path.split("/")
         }
+        self._left = _undeclared_to_leave(conclusion, task, list(changes.values()))
+        left = {path for paths in self._left.values() for path in paths}
+        self._changes = {path: c for path, c in changes.items() if c.path not in left}
 
     def make(self) -> None:
         repository = self._repository
@@ -48,6 +51,10 @@ class _Commit:
             # Since the crash, the person may have staged something of their own.
             self._finish(commit, spare=repository.staged(repository.tree(f"{commit}^")))
             return
+        for why, paths in self._left.items():
+            if paths:
+                names = list_paths(sorted(paths))
+                self._say("warning", f"does not declare {names}: left uncommitted, as {why}")
         with repository.draft() as draft:
             changes = self._committable(draft)
             self._refuse_others_work(changes)
@@ -121,6 +128,22 @@ class _Commit:
 
     def _names(self, paths: Iterable[str]) -> str:
         return list_paths(sorted(self._changes[p].path if p in self._changes else p for p in paths))
+
+
+def _undeclared_to_leave(
+    conclusion: Conclusion, task: TaskState, changes: list[Change]
+) -> dict[str, set[str]]:
+    """By reason. A folder or a wide glob is not enough to declare a `.env*`."""
+    named = [key for key in task.stop.files if PurePosixPath(key).name.startswith(".env")]
+    secret = {c.path for c in changes if c.secret and not any(covers(k, c.path) for k in named)}
+    steps = conclusion.state.steps_of(task.number)
+    by_caller = {c.path for step in steps if step.author == "caller" for c in step.changes}
+    is_inline = task.attempts[-1].executor == INLINE
+    doubtful = {c.path for c in changes if is_inline or c.path in by_caller} - secret
+    return {
+        "a .env file may hold secrets": secret,
+        "it may be your own work": {path for path in doubtful if not task.declares(path)},
+    }
 
 
 def _is_nested(root: Path, key: str) -> bool:

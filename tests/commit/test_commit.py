@@ -275,3 +275,20 @@ def test_a_locked_index_is_an_error_that_the_next_apply_gets_over(project):
 )
 def test_the_type_follows_the_files_and_the_name(name, paths, kind):
     assert commit_type(name, paths) == kind
+
+
+def test_an_inline_task_commits_only_what_it_declares(tmp_path):
+    project = project_with(tmp_path, task("a.txt, src/"), files=FILES, delegation="off")
+    commit(project, 3)
+    project.write({"a.txt": "edited\n", "src/new.txt": "new\n", "b.txt": "mine\n"})
+    assert "does not declare b.txt: left uncommitted" in commit(project)
+    assert [names for _, names in commits(project)] == [["a.txt", "src/new.txt"]]
+    assert uncommitted(project)[0] == " M b.txt\n"
+
+
+def test_an_env_file_is_committed_only_when_it_is_declared_by_name(tmp_path):
+    project = project_with(tmp_path, task("a.txt, src/, .env.example"))
+    names = ["a.txt", ".env", "src/.env.local", ".env.example"]
+    project.agents.task(1, Turn(dict.fromkeys(names, "A=1\n")))
+    assert "may hold secrets" in commit(project)
+    assert [names for _, names in commits(project)] == [[".env.example", "a.txt"]]
