@@ -81,3 +81,28 @@ def test_in_a_browser_markup_stays_text(waiting, tmp_path):
     assert not {"script", "img"} & {tag for tag, _ in page.tags}
     assert "Make <b>bold</b>" in page.text
     assert all(text in page.text for text in (f"Show {MARKUP}", f"+{MARKUP}", f"gap: {MARKUP}"))
+
+
+@pytest.mark.parametrize(
+    ("target", "exit_code", "message"),
+    [
+        (".paul/phases/01-example/01-01-PLAN.md", 2, "is not an HTML page"),
+        (".paul", 2, "is a folder"),
+        ("new/", 2, "is a folder"),
+        ("a.txt/report.html", 1, "part of its path is not a folder"),
+        ("n" * 300, 1, "Cannot write"),
+    ],
+    ids=["plan", "folder", "new-folder", "below-a-file", "too-long"],
+)
+def test_nothing_else_is_overwritten(waiting, target, exit_code, message):
+    before = waiting.tree()
+    result = waiting.run("report", "-o", target)
+    assert result.exit_code == exit_code and message in result.stderr
+    assert waiting.tree() == before
+
+
+def test_an_empty_file_and_an_earlier_report_are_replaced(waiting):
+    waiting.write({"made-by-mktemp": ""})
+    for _ in range(2):
+        assert waiting.run("report", "-o", "made-by-mktemp").exit_code == 0
+    assert "</html>" in waiting.read("made-by-mktemp")
