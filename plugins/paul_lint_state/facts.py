@@ -29,6 +29,8 @@ class Applied:
     choices: tuple[Choice, ...] = ()
     is_current: bool = True
     """False while PAUL's loop is on another plan, which it must then stay on."""
+    verification: str = ""
+    """What became of the final verification, if the person let the run end without its passing."""
 
     @property
     def day(self) -> str:

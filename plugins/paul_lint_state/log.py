@@ -27,10 +27,11 @@ def render_log(state: RunState, applied: Applied) -> str:
         f"- Completed: {applied.at.isoformat()}",
         f"- Delegation: {inline(state.itinerary.mode)}",
         f"- Tasks done: {applied.done} of {applied.total}",
+        *[f"- Final verification: NOT PASSED, {applied.verification}"] * bool(applied.verification),
         "",
         "| Task | Name | Status | Score | By | Attempts | Commit |",
         "|---|---|---|---|---|---|---|",
-        *(_row(task) for task in state.tasks.values()),
+        *(_row(task, applied) for task in state.tasks.values()),
     ]
     for task in state.tasks.values():
         if notes := [f"- {note}" for note in _notes(task, state, applied)]:
@@ -41,13 +42,13 @@ def render_log(state: RunState, applied: Applied) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _row(task: TaskState) -> str:
+def _row(task: TaskState, applied: Applied) -> str:
     last = task.attempts[-1] if task.attempts else None
     cells = (
         str(task.number or "—"),
         task.stop.name,
         _status(task),
-        _score(task),
+        _score(task, applied),
         last.executor if last and task.is_work else task.stop.executor or "—",
         str(len(task.attempts)) if task.is_work else "—",
         (task.commit or "—")[:12],
@@ -61,7 +62,7 @@ def _status(task: TaskState) -> str:
     return (task.attempts[-1].status if task.attempts else None) or "DONE"
 
 
-def _score(task: TaskState) -> str:
+def _score(task: TaskState, applied: Applied) -> str:
     """PASS needs a judge: in PAUL, a passing verify alone is not one."""
     if task.status == "skipped" or not task.attempts:
         return "—"
@@ -69,6 +70,8 @@ def _score(task: TaskState) -> str:
     verdict = _verdict(last)
     if task.overruled:
         return f"{verdict if verdict in ('GAP', 'DRIFT') else 'FAILED'}, accepted by the person"
+    if task.stop.fixes == 0 and applied.verification:
+        return "GAP, the final verification did not pass"
     if verdict == "PASS":
         return "PASS, partly unverified" if task.unverified else "PASS"
     passed = any(item.verdict == "pass" for item in last.evidence)
@@ -87,6 +90,8 @@ def _notes(task: TaskState, state: RunState, applied: Applied) -> Iterator[str]:
         names = [f"{code(change.path)} ({change.kind})" for change in changes[:_MOST_FILES]]
         more = [f"and {len(changes) - _MOST_FILES} more"] * (len(changes) > _MOST_FILES)
         yield f"Files: {', '.join(names + more)}"
+    elif task.is_work and task.status == "accepted":
+        yield "Files: none changed"
     choices = [choice.answer for choice in applied.choices if choice.task == task.number]
     yield from _labelled("Decision: ", choices)
     yield from _labelled("Answer: ", task.answers[: -1 if choices else None])

@@ -34,7 +34,7 @@ def update_state(data: bytes, applied: Applied) -> Updated:
         raise UnknownShape("it lacks PAUL's 'Status:' line, 'Last activity:' line or loop row")
     missing = []
     if status and applied.is_current:
-        lines[status.at] = status.saying(STATUS)
+        lines[status.at] = status.saying(STATUS + _caveat(applied))
     if loop and applied.is_current:
         lines[loop.at] = loop.ticked()
     if activity:
@@ -61,7 +61,11 @@ def _activity(applied: Applied, earlier: str = "") -> str:
     with_time = not earlier or re.match(r"\W*[\d-]{10}[ T]\d\d:\d\d", earlier)
     when = f"{applied.day} {applied.at:%H:%M}" if with_time else applied.day
     tasks = f"{applied.done} of {applied.total} task{'s' * (applied.total != 1)}"
-    return f"{when} — Applied {applied.plan}, {tasks}; log: {applied.log}"
+    return f"{when} — Applied {applied.plan}, {tasks}{_caveat(applied)}; log: {applied.log}"
+
+
+def _caveat(applied: Applied) -> str:
+    return f" (final verification {applied.verification})" if applied.verification else ""
 
 
 class _Field(NamedTuple):

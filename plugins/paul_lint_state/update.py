@@ -119,7 +119,15 @@ def _facts(conclusion: Conclusion, plan: Path, log: str, is_current: bool) -> Ap
         log=log,
         choices=tuple(_choices(job, state)),
         is_current=is_current,
+        verification=_unmet_verification(state),
     )
+
+
+def _unmet_verification(state: RunState) -> str:
+    final = next((task for task in state.tasks.values() if not task.number), None)
+    if final and final.status == "skipped":
+        return "skipped"
+    return "accepted against the evidence" if final and final.overruled else ""
 
 
 def _choices(job: Job, state: RunState) -> Iterator[Choice]:

@@ -2,6 +2,8 @@
 
 import tomllib
 
+import pytest
+
 from paul_lint import PaulError, find_plans, hookimpl
 from paul_lint.testing.scratch import PLAN
 from paul_lint.testing.scripted import Turn, verdict
@@ -145,3 +147,18 @@ def test_nothing_is_written_through_a_link(tmp_path):
         (project.root / name).symlink_to(target)
     assert "ledger.toml was left alone: it is a symbolic link" in project.apply().output
     assert target.read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"), [("skip", "skipped"), ("accept", "accepted against the evidence")]
+)
+def test_a_final_verification_that_did_not_pass_is_on_record(tmp_path, answer, words):
+    project = project_with(tmp_path, task("a.txt"), files=FILES, verification="- `test -f b.txt`")
+    project.agents.task(1, Turn({"a.txt": "a\n"}))
+    assert project.apply().exit_code == 3
+    assert project.answer("fix").exit_code == 3
+    project.answer(answer)
+    assert f"ready for UNIFY (final verification {words})\n" in project.read(".paul/STATE.md")
+    log = project.read(LOG)
+    assert f"- Final verification: NOT PASSED, {words}\n" in log
+    assert "| GAP, the final verification did not pass |" in log and "Files: none changed" in log
