@@ -32,7 +32,7 @@ def unified_diff(path: str, old: bytes, new: bytes) -> str:
 
 class _Matcher(SequenceMatcher[bytes]):
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__()
+        super().__init__(None, (), ())
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[Match]:
