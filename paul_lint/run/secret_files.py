@@ -26,7 +26,7 @@ _OUTPUT = re.compile(
 )
 _SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|rb|php|go|rs|java|kt|cs|swift|dart|c|h|cpp)$")
 _VAULT = re.compile(
-    r"secret|passw|(?<![a-z])(?:cred(?:ential)?s?|token|(?:api)?keys?|auth)(?![a-z])"
+    r"secret|passw|private|(?<![a-z])(?:cred(?:ential)?s?|token|(?:api)?keys?|auth)(?![a-z])"
     r"|\.(?:pem|tfvars|netrc|pgpass)$|^id_[a-z\d]+$"
 )
 _SETTINGS = re.compile(r"local|conf|settings|rc$|\.(?:ya?ml|toml|ini|cfg|properties)$")
@@ -67,9 +67,10 @@ def secrets_in(path: str, text: str) -> Iterator[Secret]:
         pairs = [pair for pair in pairs if pair.is_quoted]
     is_vault = is_env or bool(_VAULT.search(name))
     for key, value, _ in pairs:
+        is_variable = key.isupper() and " " not in value
         if is_vault or _RANDOM_LOOKING.fullmatch(value):
             yield from secrets_of(key, value)
-        elif _SETTINGS.search(name) or (is_secret_name(key) and key != "key") or key.isupper():
+        elif _SETTINGS.search(name) or (is_secret_name(key) and key != "key") or is_variable:
             yield from secrets_of(key, value, Reach.PAIR)
     if not _SOURCE.search(name):
         for value in _without_keys(text, is_vault):

@@ -38,6 +38,7 @@ def knowing(path, text):
         ("local_settings.py", "SECRET_KEY = 'k(8&x z'", "k(8&x z"),
         ("token.txt", "swordfish\n", "swordfish"),
         ("passwords.txt", "correct horse\nbattery staple\n", "battery staple"),
+        ("private.txt", "opensesame\nand more\n", "opensesame"),
         (".netrc", "machine a login b password swordfish", "swordfish"),
         (".pgpass", "localhost:5432:db:bob:swordfish", "swordfish"),
         ("key.pem", PEM, "abQ=="),
