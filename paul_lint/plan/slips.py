@@ -7,7 +7,7 @@ import re
 from paul_lint.plan.model import Problem, ProblemKind, Span
 from paul_lint.plan.tags import Tag
 
-MAX_PROBLEMS = 500
+MAX_PROBLEMS = 2000
 """Of each part of a plan. Past this, the file is not a plan with slips in it."""
 
 _MAX_REPAIR = 50_000
