@@ -82,8 +82,9 @@ def _is_built_in(plugin):
 def _by_topic():
     grouped = {topic: [] for topic in TOPICS}
     for package in (paul_lint, paul_lint.testing):
-        for name in package.__all__:
-            home = f"{package.__name__}.{package._HOMES[name]}"
+        modules = package._NAMES_BY_MODULE
+        for name, module in sorted((n, m) for m in modules for n in modules[m].split()):
+            home = f"{package.__name__}.{module}"
             topics = (topic for topic, areas in TOPICS.items() if home.split(".")[1] in areas)
             grouped[next(topics, list(TOPICS)[-1])].append((name, home))
     return grouped

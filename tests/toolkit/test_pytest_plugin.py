@@ -42,7 +42,8 @@ def test_it_is_inert_unless_asked(project, launch):
 import sys
 
 def test_imports(request):
-    assert {m for m in sys.modules if "paul_lint" in m} == {"paul_lint", "paul_lint.pytest_plugin"}
+    ours = {m for m in sys.modules if "paul_lint" in m}
+    assert ours == {"paul_lint", "paul_lint.lazy", "paul_lint.pytest_plugin"}
     assert not {"yaml", "lark"} & set(sys.modules)
 """
     others = dict.fromkeys(("test_a.yaml", "cases/b.yml", ".paul.yaml", ".paul/c.paul.yaml"), "[")
