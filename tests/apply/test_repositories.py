@@ -186,7 +186,7 @@ def test_work_beside_a_project_in_a_subfolder_is_put_back(monorepo, misdeed, scr
     start = tree(top, folders=True)
     result, _ = play(project, f"git {misdeed}")
     assert result.exit_code == 0, result.output
-    assert "it held uncommitted work" in result.output
+    assert "Task 1: retry 1" in result.output
     assert tree(top)["b.txt"] == start["b.txt"]
     assert project.run("undo").exit_code == 0
     assert start.items() <= tree(top, folders=True).items()

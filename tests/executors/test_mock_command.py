@@ -47,7 +47,9 @@ def test_a_missing_command_is_a_usage_error(mocked, command, message):
 
 
 @pytest.mark.agents
-def test_the_example_is_done_by_the_real_agents(mocked, tmp_path):
+def test_the_example_is_done_by_the_real_agents(mocked, tmp_path, monkeypatch):
+    # The example's tests import it from the current folder.
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     project = shutil.copytree(EXAMPLE, tmp_path / "notes-demo")
     waiting = mocked("paul-lint", "apply", "notes-demo")
     assert waiting.returncode == 3, waiting.stdout + waiting.stderr

@@ -17,7 +17,7 @@ from paul_lint.testing import ScratchProject, Turn, sketch_plan
 def test_the_namespace_is_lazy():
     code = "import sys, paul_lint.testing; print(*sorted(m for m in sys.modules if 'paul_l' in m))"
     output = subprocess.check_output([sys.executable, "-P", "-c", code], text=True)
-    assert output.split() == ["paul_lint", "paul_lint.testing"]
+    assert output.split() == ["paul_lint", "paul_lint.lazy", "paul_lint.testing"]
 
 
 def test_type_checkers_see_the_names_that_exist():
