@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from paul_lint.plan.filenames import anchored, is_path, reference
 from paul_lint.plan.files import expanded, tidy_note
-from paul_lint.plan.model import Boundary, FileRef, Problem, Span
+from paul_lint.plan.model import Boundary, FileRef, Problem, Span, as_span
 from paul_lint.plan.parser import Node, Token, grammar
-from paul_lint.plan.wording import allows_change, forbids, frees, has_condition
+from paul_lint.plan.wording import forbids, frees, has_condition
 
 _NO_HASHES = 7
 
@@ -116,13 +116,13 @@ def _join(text: str, entry: _Entry, line: _Entry, *, with_paths: bool) -> None:
 def _line(text: str, tokens: list[Token]) -> _Entry | None:
     first = tokens[0][1]
     before = "" if text[first - 1] == "\n" else text[max(first - 80, 0) : first]
-    indent = len(before[len(before.rstrip(" \t")) :].expandtabs(4))
+    indent = len(before[len(before.rstrip(" \t")) :].expandtabs(4)) if before else 0
     claim = [token for token in tokens if token[0] not in ("BULLET", "LABEL")]
     written = text[claim[0][1] : claim[-1][2]].rstrip() if claim else ""
     if not any(map(str.isalnum, written)) or written.startswith(("```", "~~~")):
         return None
     start = claim[0][1]
-    entry = _Entry(Span(start, start + len(written)), indent, len(claim) < len(tokens))
+    entry = _Entry(as_span((start, start + len(written))), indent, len(claim) < len(tokens))
     rest = _take_paths(text, claim, entry)
     if rest < entry.span.end:
         entry.notes.append(text[rest : entry.span.end])
@@ -180,5 +180,5 @@ def _is_plain_list_item(text: str, entry: _Entry) -> bool:
 def _boundary(text: str, entry: _Entry, problems: list[Problem]) -> Boundary:
     words = " ".join(text[slice(*entry.span)].split())
     note = tidy_note(" ".join(" ".join(entry.notes).split())) if entry.paths else words
-    allows = entry.is_conditional or allows_change(note)
-    return Boundary(words, entry.span, tuple(expanded(entry.paths, problems)), note, allows)
+    paths = tuple(expanded(entry.paths, problems))
+    return Boundary(words, entry.span, paths, note, entry.is_conditional)

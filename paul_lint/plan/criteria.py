@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from paul_lint.plan.model import Criterion, Span, Text
+from paul_lint.plan.model import Criterion, Span, Text, as_span, as_text
 from paul_lint.plan.text import piece
 
 _ID = r"(?:[A-Z]{1,8}-?)?\d{1,6}(?:\.\d{1,3})?[a-z]?(?![^\W_])"
@@ -31,13 +31,13 @@ def read_criteria(text: str, span: Span) -> list[Criterion]:
     """Each runs to the next. Under headings, a bullet that starts with an id only refers to it."""
     starts = []
     for match in _MENTION.finditer(text, *span):
-        before = text[max(match.start() - 40, span.start) : match.start()].rpartition("\n")
-        is_line_start = before[1] or match.start() - span.start <= 40
-        if is_line_start and (lead := _LEAD.fullmatch(before[2].lstrip())):
-            is_marked = lead[0] or text[match.end() : match.end() + 3].lstrip()[:1] in ":—–(\r"
-            if is_marked:
-                starts.append((match.start() - len(lead[0]), match, bool(lead[1])))
-    if any(is_heading for _, _, is_heading in starts):
+        at, end = match.span()
+        _, line_feed, before = text[max(at - 40, span.start) : at].rpartition("\n")
+        is_line_start = line_feed or at - span.start <= 40
+        lead = _LEAD.fullmatch(before.lstrip()) if is_line_start else None
+        if lead and (lead[0] or text[end : end + 3].lstrip()[:1] in ":—–(\r"):
+            starts.append((at - len(lead[0]), match, bool(lead[1])))
+    if len({is_heading for _, _, is_heading in starts}) > 1:
         titled = {_key(match[1]) for _, match, is_heading in starts if is_heading}
         starts = [start for start in starts if start[2] or _key(start[1][1]) not in titled]
     criteria = []
@@ -45,7 +45,7 @@ def read_criteria(text: str, span: Span) -> list[Criterion]:
     for (start, match, _), end in zip(starts, ends, strict=False):
         body = piece(text, match.end(), end)
         words = body.value.lstrip("*_`]\"'>:.|—–- \t\xa0\u202f").removesuffix("|").strip()
-        criteria.append(Criterion(f"AC-{match[1]}", words, Span(start, body.span.end)))
+        criteria.append(Criterion(f"AC-{match[1]}", words, as_span((start, body.span.end))))
     return criteria
 
 
@@ -70,7 +70,7 @@ class Citations:
     def _find(self, text: str, span: Span) -> Iterator[Text]:
         position = span.start
         while match := _MENTION.search(text, position, span.end):
-            yield from self._named(match[1], Span(*match.span()))
+            yield from self._named(match[1], as_span(match.span()))
             while (later := _continuation(text, match.end(), span.end)) is not None:
                 whole = Span(match.start(), later.end())
                 if later["link"].strip() in _DASHES + _RANGE_WORDS:
@@ -80,7 +80,7 @@ class Citations:
                 match = later
             position = match.end()
         words = text[span.start : span.end].lower()
-        if re.search("all |every |wszystkie |todos ", words):
+        if "all " in words or "every " in words or "wszystkie " in words or "todos " in words:
             every = r"(?i)\b(?:all|every|wszystkie|todos) (?:(?:the|of|os|\d+|[a-z]+) ){0,2}?"
             kinds = r"(?:ACs?\b(?![- ]?\d)|acceptance criteri|criteria|kryteri|critérios)"
             if match := re.compile(every + kinds).search(text, *span):
@@ -90,7 +90,7 @@ class Citations:
         """`AC-2` also stands for `AC-2a` and `AC-2b`, and `AC-2a` for a part of `AC-2`."""
         key = family, position, _ = _key(number)
         if key in self._ids:
-            yield Text(self._ids[key], span)
+            yield as_text((self._ids[key], span))
             if not key[2] and (family, position) in self._divided:
                 low = bisect_right(self._keys, key)
                 yield from self._expand(low, self._end_of(family, position), span)

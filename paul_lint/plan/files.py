@@ -11,6 +11,7 @@ from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Node, Token, grammar
 
 _NAME = re.compile(r"[^,\s]+")
+_REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\})++)")
 _NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
 _LEAD_INS = (
     "a add all and any create delete edit every existing in modify new or remove the to update"
@@ -58,9 +59,7 @@ def expanded(refs: list[FileRef], problems: list[Problem]) -> list[FileRef]:
 
 
 def read_references(text: str, span: Span, fences: Sequence[Span]) -> Iterator[FileRef]:
-    for match in re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\})++)").finditer(
-        text, *span
-    ):
+    for match in _REFERENCE.finditer(text, *span):
         start, end = match.span(1)
         if text[end - 1] == ")" and "(" not in match[1] and end - start > 1:
             end -= 1

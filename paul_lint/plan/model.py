@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from paul_lint.plan.code import InlineCode, with_line_feeds, within
+from paul_lint.plan.wording import allows_change
 
 _BLOCK = 2048
 """Lines are counted in blocks of so many characters, which costs no memory for each line."""
@@ -54,8 +55,13 @@ class Boundary(NamedTuple):
     paths: tuple[FileRef, ...]
     note: str
     """What the bullet says besides its paths."""
-    has_exception: bool
-    """Whether it allows some change ("unless…", "except…")."""
+    is_conditional: bool = False
+    """Whether the heading or bullet above it says "unless"."""
+
+    @property
+    def has_exception(self) -> bool:
+        """Whether it allows some change ("unless…", "except…")."""
+        return self.is_conditional or allows_change(self.note)
 
 
 class Criterion(NamedTuple):

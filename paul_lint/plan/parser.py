@@ -10,7 +10,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import paul_lint_grammars
@@ -25,7 +25,7 @@ Token = tuple[str, int, int]
 """A terminal's name, and where its text starts and ends."""
 
 _END = "$END"
-_Matchers = list[tuple[str, Callable[[str, int, int], "re.Match[str] | None"]]]
+_Matcher = Callable[[str, int, int], "re.Match[str] | None"]
 
 
 class Node(NamedTuple):
@@ -36,73 +36,87 @@ class Node(NamedTuple):
 _as_node = partial(tuple.__new__, Node)
 
 
+class _Stack(dict[str, "_Move | None"]):
+    """A stack of LALR states, and where each terminal leads from it.
+
+    The grammars do not nest, so they have few stacks, and each move is worked out only once.
+    """
+
+    def __init__(self, grammar: Grammar, states: tuple[int, ...]) -> None:
+        self._grammar, self._states = grammar, states
+
+    def __missing__(self, terminal: str) -> _Move | None:
+        table, states = self._grammar.states, self._states
+        nodes = []
+        while (action := table[states[-1]].get(terminal)) is not None and action < 0:
+            rule, size = self._grammar.rules[~action]
+            below = states[: len(states) - size]
+            if not rule.startswith("_"):
+                nodes.append((rule, len(below)))
+            states = (*below, table[below[-1]][rule])
+        if action is not None:
+            states += (action,)
+        elif terminal != _END or states[1:] != (table[0]["start"],):
+            return self.setdefault(terminal, None)
+        return self.setdefault(terminal, (self._grammar.stack(states), nodes, len(states) - 1))
+
+    @cached_property
+    def expected(self) -> list[tuple[str, _Matcher]]:
+        """Like Lark's contextual lexer, try only what the state accepts, by priority."""
+        grammar = self._grammar
+        names = (name for name in grammar.patterns if name in grammar.states[self._states[-1]])
+        return [(name, grammar.terminal(name).match) for name in names]
+
+
+_Move = tuple[_Stack, list[tuple[str, int]], int]
+"""The next stack; each node that is complete, with its depth; and the depth of the token."""
+
+
 class Grammar:
     def __init__(self, tables: Tables) -> None:
-        self.states, rules, self._patterns = tables
-        self.rules = [(name, size, not name.startswith("_")) for name, size in rules]
-        self._compiled: dict[str, re.Pattern[str]] = {}
-        self._matchers: dict[int, _Matchers] = {}
-
-    def terminal(self, name: str) -> re.Pattern[str]:
-        if name not in self._compiled:
-            self._compiled[name] = re.compile(self._patterns[name])
-        return self._compiled[name]
+        self.states, self.rules, self.patterns = tables
+        self.terminal = cache(lambda name: re.compile(self.patterns[name]))
+        self.stack = cache(partial(_Stack, self))
 
     def parse(self, text: str, start: int, end: int) -> list[Any] | None:
         """The children of the start rule, or None when the text does not fit the grammar."""
         parser = Parser(self)
-        states, feed, known = parser.states, parser.feed, self._matchers
         while start < end:
-            for name, match in known.get(states[-1]) or self._expected(states[-1]):
+            for name, match in parser.stack.expected:
                 if found := match(text, start, end):
-                    if not feed(name, (name, start, start := found.end())):
+                    if not parser.feed(name, (name, start, start := found.end())):
                         return None
                     break
             else:
                 return None
         return parser.finish()
 
-    def _expected(self, state: int) -> _Matchers:
-        """Like Lark's contextual lexer, try only what the state accepts, by priority."""
-        names = (name for name in self._patterns if name in self.states[state])
-        matchers = self._matchers[state] = [(name, self.terminal(name).match) for name in names]
-        return matchers
-
 
 class Parser:
     """Takes tokens one at a time. Rules whose names start with `_` leave no node."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.states = [0]
-        self._table, self._rules = grammar.states, grammar.rules
+        self.stack = grammar.stack((0,))
         self._values: list[Any] = []
-        self._firsts: list[int] = []
+        self._firsts = {1: 0}
+        """For each depth of the stack, where its values start. Only `start` may be empty."""
 
     def feed(self, terminal: str, value: object) -> bool:
         """Whether the token was taken."""
-        table, states, values, firsts = self._table, self.states, self._values, self._firsts
-        while (action := table[states[-1]].get(terminal)) is not None:
-            if action >= 0:
-                states.append(action)
-                firsts.append(len(values))
-                values.append(value)
-                return True
-            rule, size, is_kept = self._rules[~action]
-            if size > 1:
-                del states[1 - size :], firsts[1 - size :]
-            elif not size:
-                states.append(0)
-                firsts.append(len(values))
-            if is_kept:
-                values[firsts[-1] :] = [_as_node((rule, values[firsts[-1] :]))]
-            states[-1] = table[states[-2]][rule]
-        return False
+        if (move := self.stack[terminal]) is None:
+            return False
+        self.stack, nodes, depth = move
+        values, firsts = self._values, self._firsts
+        for rule, at in nodes:
+            first = firsts[at]
+            values[first:] = [_as_node((rule, values[first:]))]
+        firsts[depth] = len(values)
+        values.append(value)
+        return True
 
     def finish(self) -> list[Any] | None:
         """The children of the start rule, or None when the input ended too early."""
-        self.feed(_END, None)
-        is_complete = self.states[1:] == [self._table[0]["start"]]
-        return self._values[0].children if is_complete else None
+        return self._values[0].children if self.feed(_END, None) else None
 
 
 @cache

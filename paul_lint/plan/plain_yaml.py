@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from paul_lint.plan.model import Field, Span, Text, as_span, as_text
+from paul_lint.plan.model import NOWHERE, Field, Span, Text, as_span, as_text
 
 _SCALAR = r"""(?:([\w~/.](?:[^\r\n:# ]++|:(?=\S)| ++(?![#\r\n]))*+)|"([^"\\\n]*+)")"""
 _LINE_END = r" *+(?:(?<= )#[^\r\n]*+)?(?:\r?\n)++"
@@ -19,7 +19,7 @@ _KEY, _INDENT, _PLAIN, _QUOTED, _FLOW = range(1, 6)
 
 def read_plain_fields(text: str, span: Span) -> list[Field] | None:
     position, end = span
-    if not text[position:end].replace("\r\n", "").replace("\n", "").isprintable():
+    if not text[position:end].replace("\r\n", "").replace("\n", " ").isprintable():
         return None
     match_line = re.compile(_LINE).match
     fields: list[Field] = []
@@ -31,7 +31,7 @@ def read_plain_fields(text: str, span: Span) -> list[Field] | None:
         position = line.end()
         value: Text | tuple[Text, ...] | None
         if line.lastindex == _FLOW:
-            place = Span(*line.span(_FLOW))
+            place = as_span(line.span(_FLOW))
             value = _flow_items(text, place)
         elif line.lastindex != _KEY:
             value, place = _scalar(line, line.lastindex or 0, _QUOTED)
@@ -56,7 +56,7 @@ def _scalar(match: re.Match[str], group: int, quoted: int) -> tuple[Text, Span]:
 def _block_items(first: re.Match[str], end: int) -> tuple[tuple[Text, ...] | None, Span, int]:
     items = []
     line: re.Match[str] | None = first
-    place, position = Span(0, 0), 0
+    place, position = NOWHERE, 0
     while line and line[_INDENT] == first[_INDENT]:
         if line.lastindex not in (_PLAIN, _QUOTED):
             return None, place, position

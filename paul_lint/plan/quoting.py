@@ -12,8 +12,8 @@ from collections import Counter
 from functools import cached_property
 
 from paul_lint.plan.code import InlineCode
-from paul_lint.plan.model import Span
-from paul_lint.plan.tags import Tag, vocabulary
+from paul_lint.plan.model import Span, as_span
+from paul_lint.plan.tags import MARGINS, Tag, vocabulary
 
 _COMMENT = "<!--"
 _PASSES = 8
@@ -47,7 +47,7 @@ class Quoting:
             later, later_sign, can_close = marks[index] if index < len(marks) else (0, "", False)
             closer = later + len(sign) if can_close and later_sign == sign else None
             if closer and closer <= starts[first]:
-                self.fences.append(Span(start, position := closer))
+                self.fences.append(as_span((start, position := closer)))
                 continue
             self.tags += self._all_tags[sorted_out:first]
             sorted_out = first
@@ -145,9 +145,10 @@ def _fence_marks(text: str, offset: int, pattern: str) -> list[_Mark]:
         start, (sign, rest) = match.start(), match.groups()
         if rest[-1:] == "`":
             continue
-        before = "" if text[start - 1] == "\n" else text[max(start - 80, 0) : start].rstrip(" \t")
+        is_first = text.endswith(MARGINS, 0, start)
+        before = "" if is_first else text[max(start - 80, 0) : start].rstrip(" \t")
         if before[-1:] in "\n":
-            marks.append((start, sign, rest.lstrip()[:2] in ("", "</")))
+            marks.append((start, sign, not rest or rest.lstrip()[:2] in ("", "</")))
         elif re.search(r"(?:<[\w-]+>|\n[ \t]*(?:[-*+]|\d+[.)]))\Z", before):
             marks.append((start, sign, False))
     return marks

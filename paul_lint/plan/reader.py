@@ -14,7 +14,7 @@ from paul_lint.plan.criteria import Citations, read_criteria
 from paul_lint.plan.files import read_references
 from paul_lint.plan.frontmatter import read_frontmatter
 from paul_lint.plan.leftovers import find_conflicts, find_open_comments, find_tool_tags
-from paul_lint.plan.model import NOWHERE, Field, Plan, Problem, Span, Task, Text, Variant
+from paul_lint.plan.model import NOWHERE, Field, Plan, Problem, Span, Task, Text, Variant, as_span
 from paul_lint.plan.parser import Node
 from paul_lint.plan.quoting import Quoting
 from paul_lint.plan.recovery import parse_structure
@@ -59,6 +59,8 @@ def parse_plan(raw: bytes | str, path: Path = Path("PLAN.md")) -> Plan:
         *find_tool_tags(text, quoting.tags),
         *find_conflicts(text, quoting.fences),
     ]
+    for tag in quoting.tags:
+        tag.partner = None  # Without these cycles, a batch reuses its memory plan after plan.
     plain = blanked(text, quoting.comments) if quoting.comments else text
 
     places, repeated, task_nodes = _sort_out(nodes)
@@ -118,7 +120,7 @@ def _sort_out(nodes: Sequence[Node]) -> tuple[dict[str, list[Span]], list[Text],
         else:
             if tag.name in places and node.rule != "extra":
                 repeated.append(Text(tag.name, tag.span))
-            places.setdefault(tag.name, []).append(Span(tag.end, node.children[-1][1]))
+            places.setdefault(tag.name, []).append(as_span((tag.end, node.children[-1][1])))
     return places, repeated, tasks
 
 

@@ -8,14 +8,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from paul_lint.plan.code import InlineCode
-from paul_lint.plan.model import Span
+from paul_lint.plan.model import Span, as_span
 from paul_lint.plan.parser import grammar
 
 TOP = ""
 """Stands for the plan itself where the name of an element is expected."""
 
+MARGINS = ("\n", "\n  ", "\n    ")
+"""What usually comes before the first word of a line, and is quick to test for."""
+
 _LOOK_BACK = 80
-_MARGINS = ("\n", "\n  ")
+_LINE_END = re.compile(r"[ \t]*+(?:[\r\n]|\Z|(<[/!\w]))")
 
 
 class Vocabulary(NamedTuple):
@@ -37,7 +40,7 @@ class Tag:
 
     @property
     def span(self) -> Span:
-        return Span(self.start, self.end)
+        return as_span((self.start, self.end))
 
     def __str__(self) -> str:
         return f"</{self.name[:60]}>" if self.closes else f"<{self.name[:60]}>"
@@ -59,19 +62,18 @@ def vocabulary() -> Vocabulary:
 def find_tags(text: str, offset: int, inline_code: InlineCode) -> list[Tag]:
     """The tags from `offset` on, except those between backticks."""
     tags: list[Tag] = []
-    line_end = re.compile(r"[ \t]*+(?:[\r\n]|\Z|(<[/!\w]))").match
     previous_end = -1
     for match in grammar("tags").terminal("TAG").finditer(text, offset):
         start, end = match.span()
         slash, name = match.groups()
-        if text[end : end + 1] in "\r\n" if slash else text.endswith(_MARGINS, 0, start):
+        if text[end : end + 1] in "\r\n" if slash else text.endswith(MARGINS, 0, start):
             at_edge = stands_out = True
         else:
             before = text[start - _LOOK_BACK if start > _LOOK_BACK else 0 : start]
             lead = before.rstrip(" \t")
             at_edge = stands_out = lead[-1:] in "\n"
             if not at_edge and slash:
-                after = line_end(text, end)
+                after = _LINE_END.match(text, end)
                 stands_out, at_edge = after is not None, after is not None and not after[1]
             elif not at_edge:
                 stands_out = start - len(before) + len(lead) == previous_end

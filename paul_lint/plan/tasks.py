@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from paul_lint.plan.criteria import Citations
 from paul_lint.plan.files import read_files
-from paul_lint.plan.model import FileRef, Option, Problem, Span, Task, Text
+from paul_lint.plan.model import FileRef, Option, Problem, Span, Task, Text, as_span, as_text
 from paul_lint.plan.parser import Node
 from paul_lint.plan.tags import Tag
 from paul_lint.plan.text import body, joined, piece
@@ -103,9 +103,11 @@ class TaskReader:
         is_broken = False
         for match in _ATTRIBUTE.finditer(self._text, tag.start, tag.end):
             group = match.lastindex or 0
-            attributes.setdefault(match[1].lower(), Text(match[group], Span(*match.span(group))))
-            around = self._text[match.start(group) - 1 : match.end() + 1]
-            is_broken |= group == _UNQUOTED and ('"' in around or "'" in around)
+            value = as_text((match[group], as_span(match.span(group))))
+            attributes.setdefault(match[1].lower(), value)
+            if group == _UNQUOTED:
+                around = self._text[match.start(group) - 1 : match.end() + 1]
+                is_broken |= '"' in around or "'" in around
         if is_broken:
             written = " ".join(self._text[tag.start : tag.end][:80].split())
             message = f"A quotation mark is missing in '{written}'. Add it."

@@ -8,25 +8,23 @@ from collections.abc import Sequence
 from paul_lint.plan.model import Span, Text, as_span, as_text
 
 _INDENT = re.compile(r"\n([ \t]*+)[^\n]")
+_RAGGED_END = re.compile(r"\n(?<=[ \t\r]\n)")
 
 
 def piece(text: str, start: int, end: int) -> Text:
     """The text between two offsets: trimmed, dedented and with LF line ends."""
     written = text[start:end]
-    value = written.lstrip()
-    first = end - len(value) if value else start
-    value = value.rstrip()
-    span = as_span((first, first + len(value)))
+    value = written.strip()
+    lead = written.find(value[:1])
+    span = as_span((start + lead, start + lead + len(value)))
     if "\n" not in value:
         return as_text((value, span))
-    if "\r" in value:
-        value = value.replace("\r\n", "\n")
-    if " \n" in value or ("\t" in value and "\t\n" in value):
-        value = "\n".join([line.rstrip(" \t") for line in value.split("\n")])
-    _, on_own_line, indent = written[: first - start].rpartition("\n")
+    if _RAGGED_END.search(value):
+        value = "\n".join([line.rstrip(" \t") for line in value.replace("\r\n", "\n").split("\n")])
+    _, on_own_line, indent = written[:lead].rpartition("\n")
     if indent or not on_own_line:
-        indents = set(_INDENT.findall(value))
-        if margin := min(indents | {indent} if on_own_line else indents, default=""):
+        indents = _INDENT.findall(value)
+        if margin := min([indent, *indents] if on_own_line else indents):
             value = value.replace("\n" + margin, "\n")
     return as_text((value, span))
 

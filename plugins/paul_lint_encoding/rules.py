@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Mojibake of Latin, Cyrillic and Greek letters, and of punctuation, holds one of these.
 _SIGNS_OF_MOJIBAKE = "ÃÂÄÅĂĹâđðÐÑÎРÇ┼¿³¹"
+_TELLING_BYTES = b"\xc2\xc3\xc4\xd0\xbc"
+"""In UTF-8 each of those signs has one of these, and bytes are far quicker to search."""
 _SIGN_IN_PLACE = rf"[{_SIGNS_OF_MOJIBAKE}][^ -~\s]|[ÃÄÅĂĹ][?\xa0]|[¿³¹][a-z]"
 _QUESTION_MARK_IN_WORD = r"\?(?:(?<=[^\W\d_]\?)\?*+[^\W\d_]\w*+(?![=&])|\?\?\?\?)"
 _POLISH = "Zażółć gęślą jaźń.\n"
@@ -63,9 +65,9 @@ def not_utf_8(plan: Plan, project: Project) -> Iterable[Finding]:
 def mojibake(plan: Plan, project: Project) -> Iterable[Finding]:
     """UTF-8 that was read in a legacy code page and saved again gets copied into the code."""
     text = plan.text
-    if text.isascii() or not any(map(text.__contains__, _SIGNS_OF_MOJIBAKE)):
-        return ()
-    if not re.search(_SIGN_IN_PLACE, text):
+    signs = _SIGNS_OF_MOJIBAKE if any(map(plan.raw.__contains__, _TELLING_BYTES)) else ""
+    places = (found.start() for sign in signs if sign in text for found in re.finditer(sign, text))
+    if not any(re.compile(_SIGN_IN_PLACE).match(text, at) for at in places):
         return ()
     from paul_lint_encoding import findings
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from paul_lint import rule
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 # Few plans have any of these, and only those pay for loading the shell analysis.
 _MASKS = ("||", "echo", "exit 0", "; true", ";true")
+_MASK_IN_PLACE = r"\|\||;[ \t]*(?:exit 0|true)|\A[^&|;$]*echo"
 _SERVERS = (
     *("run dev", "pm dev", "yarn dev", "bun dev", "t dev", "i dev", "r dev", "o dev", "make dev"),
     *("pm start", "run start", "yarn start", "t start", "run preview", "e preview", "compose up"),
@@ -23,13 +25,20 @@ _DESTROYERS = (
     *("rm ", "reset", "git clean", "git restore", "push", "deploy", "publish"),
     *("destroy", "drop", "down -", "flush", "prune", "l delete", "m apply", "l apply", "upload"),
 )
+# Words that hold a sign by chance.
+_LOOKALIKES = r"onfirm|vite(?=st)|bserve|reserve"
 
 
-def _suspects(plan: Plan, signs: tuple[str, ...]) -> Iterator[Text]:
-    for task in plan.tasks:
-        block = task.fields.get("verify")
-        if block and any(map(f"{block.value}\n".__contains__, signs)):
-            yield block
+def _suspects(plan: Plan, signs: tuple[str, ...]) -> list[Text]:
+    blocks = [task.fields["verify"] for task in plan.tasks if "verify" in task.fields]
+    everything = "\n".join([block.value for block in blocks]) + "\n"
+    found = [sign for sign in signs if sign in everything]
+    return [block for block in blocks if found and _has_sign(block.value, found)]
+
+
+def _has_sign(text: str, signs: list[str]) -> bool:
+    text = re.sub(_LOOKALIKES, "", f"{text}\n")
+    return any(sign in text for sign in signs)
 
 
 def _task(verify: str) -> str:
@@ -54,9 +63,10 @@ def cannot_fail(plan: Plan, project: Project) -> Iterator[Finding]:
     paul-lint sees the status before a `; exit 0`, but an agent that runs the whole line does not.
     """
     for block in _suspects(plan, _MASKS):
-        from paul_lint_verify.findings import masked_commands
+        if re.search(_MASK_IN_PLACE, block.value):
+            from paul_lint_verify.findings import masked_commands
 
-        yield from masked_commands(plan, block, project)
+            yield from masked_commands(plan, block, project)
 
 
 @rule(
