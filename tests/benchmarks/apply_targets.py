@@ -1,10 +1,8 @@
 """Measures what `paul-lint apply` costs beyond its agents, as whole processes.
 
-Usage: python tests/benchmarks/apply_targets.py [--program PATH] [--quick] [--keep FOLDER]
-                                                [--agents FOLDER] [--rounds N]
+It is a part of targets.py.
 """
 
-import argparse
 import contextlib
 import json
 import os
@@ -30,6 +28,14 @@ PASS = {"verdict": "pass", "reason": "It is there."}
 WRITE_ITS_FILE = 'file=$(grep -o -m1 "WRITE [^ ]*"); echo done > "${file#WRITE }"'
 PRINT_1_GB = "yes 'a line of output, as a chatty test run prints it' | head -c 1000000000"
 NAMES = ("apples", "bridges", "clouds", "drums")
+# A process inherits its parent's peak memory, so a small one starts and measures each command.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss}", end="")
+sys.exit(status != 0)
+"""
 
 
 class Timing(NamedTuple):
@@ -57,19 +63,16 @@ class Bench:
         }
 
     def time(self, *argv):
+        launcher = (sys.executable, "-I", "-S", "-c", LAUNCHER)
         with tempfile.TemporaryFile() as output:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output}
-            start = time.perf_counter()
-            with subprocess.Popen(argv, cwd=self.root, env=self.env, **streams) as process:
-                _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
+            done = subprocess.run([*launcher, *argv], cwd=self.root, env=self.env, **streams)
             output.seek(0)
-            stdout = output.read().decode(errors="replace")
-        if status:
+            stdout, _, figures = output.read().decode(errors="replace").rpartition("\n")
+        if done.returncode:
             raise SystemExit(f"{argv} failed in {self.root}:\n{stdout[-3000:]}")
-        return Timing(
-            seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), stdout
-        )
+        seconds, peak = map(float, figures.split())
+        return Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stdout)
 
     def git(self, *args):
         identity = ("-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
@@ -235,17 +238,3 @@ def print_table(rows):
     print("| Work | Target | Measured | Met |\n|---|---|---|---|")
     for work, target, measured, met in rows:
         print(f"| {work} | {target} | {measured} | {'yes' if met else 'NO'} |", flush=True)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default="paul-lint", help="the installed paul-lint")
-    parser.add_argument("--quick", action="store_true", help="leave out 200,000 files")
-    parser.add_argument("--keep", type=Path, help="keep the repositories here, and reuse them")
-    parser.add_argument("--agents", type=Path, help="the folder that holds claude and codex")
-    parser.add_argument("--rounds", type=int, default=5)
-    print_table(rows(**vars(parser.parse_args())))
-
-
-if __name__ == "__main__":
-    main()
