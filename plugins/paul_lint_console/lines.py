@@ -70,7 +70,8 @@ def _tally(task: TaskState, state: RunState) -> str:
         (passed, "passed"),
         (len(task.unverified), "unverified"),
     )
-    tally = ", ".join(f"{count} {what}" for count, what in figures if count)
+    always = "changed" if task.is_work else ""
+    tally = ", ".join(f"{count} {what}" for count, what in figures if count or what == always)
     return f" ({tally})" if tally else ""
 
 

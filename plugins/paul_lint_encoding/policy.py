@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paul_lint_encoding.languages import DEFAULT_LANGUAGE
 
-UTF8, UTF8_BOM, UTF16, UTF32 = "utf-8", "utf-8-sig", "utf-16", "utf-32"
+UTF8, UTF8_BOM = "utf-8", "utf-8-sig"
 LF, CRLF, CR = "\n", "\r\n", "\r"
 
 

@@ -1,4 +1,4 @@
-"""Scores the encoding diagnosis: generated damage, ordinary edits to a corpus, and its cost.
+"""Scores the encoding diagnosis: generated damage, and ordinary edits to a corpus.
 
     python tests/benchmarks/encoding_corpus.py CORPUS [--catalogues FOLDER]
 
@@ -8,9 +8,7 @@ FOLDER holds gettext catalogues (`LANGUAGE/LC_MESSAGES/*.po`), as a source of re
 import argparse
 import random
 import re
-import statistics
 import sys
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -59,18 +57,10 @@ def score_corpus(corpus):
             if not diagnosis.clean:
                 counts["alarms"] += 1
                 print(plan.path, diagnosis.repairs, diagnosis.faults[:1])
-    project, costs = Project(corpus, Plugins({})), []
-    for plan in plans:
-        counts["findings"] += sum(len(list(rule.check(plan, project))) for rule in RULES)
-        started = time.process_time()
-        for rule in RULES * 20:
-            list(rule.check(plan, project))
-        costs.append((time.process_time() - started) / 20 * 1000)
+    project = Project(corpus, Plugins({}))
+    findings = [found for plan in plans for rule in RULES for found in rule.check(plan, project)]
     print(f"{len(plans)} plans: {counts['alarms']} alarms in {counts['edits']} edits")
-    print(
-        f"Lint: {counts['findings']} findings; {statistics.median(costs):.3f} ms a plan (median),"
-    )
-    print(f"{statistics.mean(costs):.3f} ms (mean)")
+    print(f"Lint: {len(findings)} findings")
 
 
 def score_catalogues(folder):

@@ -5,8 +5,6 @@ Usage: verify_commands.py CORPUS [--list commands|refused|findings] [--sample N]
 
 import argparse
 import random
-import statistics
-import time
 from pathlib import Path
 
 from paul_lint import Plugins, Project, find_plans, one_line, read_plan
@@ -22,14 +20,6 @@ def describe(entry):
         return f"prose: {one_line(entry.text, 60)}"
     worth = "judge" if entry.doubts.failure else "can reject" if entry.doubts.success else "decides"
     return f"{worth}: {one_line(entry.step.text, 100)}"
-
-
-def lint_microseconds(plan, project):
-    began = time.process_time()
-    for _ in range(20):
-        for rule in RULES:
-            list(rule.check(plan, project))
-    return (time.process_time() - began) / 20 * 1e6
 
 
 def main():
@@ -69,8 +59,6 @@ def main():
     print(f"with a command: {with_command} ({with_command / len(tasks):.0%})")
     print(f"decided by statuses alone: {sum(c.undecided is None for c in of_tasks)}")
     print(", ".join(f"{len(lines)} distinct {name}" for name, lines in lists.items()))
-    costs = [lint_microseconds(plan, project) for plan in plans]
-    print(f"lint rules, CPU for the median plan: {statistics.median(costs):.0f} µs")
 
 
 if __name__ == "__main__":
