@@ -31,14 +31,14 @@ _VAULT = re.compile(
 )
 _SETTINGS = re.compile(r"local|conf|settings|rc$|\.(?:ya?ml|toml|ini|cfg|properties)$")
 
-_QUOTED = re.compile(r""""((?:[^"\\]|\\.){0,8000}+)"(?!\w)|'([^']{0,8000}+)'(?!\w)""")
+_QUOTED = re.compile(r""""((?:[^"\\]|\\.|(?!)){0,8000}+)"(?!\w)|'([^']{0,8000}+)'(?!\w)""")
 _LINE_OPENING = re.compile(r"[ \t#-]*(?:export +)?")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _ONE_WORD = re.compile(r"""(?:[^\s,;&{}\["'][^\s,;&}"']*)?""")
 _LISTED = re.compile(r"""["']([^\s"',:]{4,8000}+)["'](?=\s{0,40}[,\]])""")
 _WITHOUT_SIGN = re.compile(r"(?i)(?:<(?:password|secret|token|apikey)>|\bpassword )([^\s<]++)")
 _RANDOM_LOOKING = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[\w+/=-]{16,}")
-_PEM = re.compile(r"-----BEGIN [A-Z ]{1,40}-----((?:[^-]|-(?!----))*+)")
+_PEM = re.compile(r"-----BEGIN [A-Z ]{1,40}-----((?:[^-]|-(?!----)|(?!))*+)")
 
 
 class _Pair(NamedTuple):

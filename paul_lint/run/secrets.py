@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     r"|SG\.[\w-]{20,}+\.[\w-]{20}|eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.)[\w-]*+"
 )
 _PRIVATE_KEY = re.compile(
-    r"""-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----((?:[\w\s+/=:,\\|"']|-(?!----))*+)"""
+    r"""-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----((?:[\w\s+/=:,\\|"']|-(?!----)|(?!))*+)"""
     r"(-{5,6}END)?"
 )
 _BASE64_LINE = re.compile(r"[A-Za-z\d][A-Za-z\d+/=]{31,}")

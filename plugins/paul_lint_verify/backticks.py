@@ -13,7 +13,7 @@ from paul_lint_verify.sentences import is_command
 from paul_lint_verify.shell import ShellError, parse
 from paul_lint_verify.wording import MAX_SENTENCE, asks_to_run
 
-_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`]|(?!\1)`)++)\1")
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`]|(?!\1)`|(?!))++)\1")
 _LIST_GLUE = re.compile(r"[\s,+&/]*+(?:and then|and|then|oraz|e)?\s*+")
 
 

@@ -12,13 +12,13 @@ from paul_lint_verify.syntax import Chain, Compound, Pipeline, Redirect, Script,
 
 MAX_DEPTH = 20
 
-_BLANKS = re.compile(r"(?:[ \t]|\\\n)*+")
+_BLANKS = re.compile(r"(?:[ \t]|\\\n|(?!))*+")
 _COMMENT = re.compile(r"#[^\n]*")
 _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
 _SINGLE_QUOTED = re.compile(r"'([^']*)'")
 _BACKTICKED = re.compile(r"`([^`\\]*)`")
-_ANSI_QUOTED = re.compile(r"\$'(?:[^'\\]|\\.)*+'")
+_ANSI_QUOTED = re.compile(r"\$'(?:[^'\\]|\\.|(?!))*+'")
 _VARIABLE = re.compile(
     r"\$(?:\w+|[?$!#@*-]|\(\([\w\s$+*/%<>=!-]*\)\)"
     r"|\{#?\w+(?:\[[\d@*]\])?(?:(?::?[-+]|[#%/^,])[^{}$`'\"\\\n()]*)?\})"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from paul_lint_verify.arguments import operands
 from paul_lint_verify.effects import Effect, effect_of_name, harm_in, words
 
-_SED_ADDRESS = r"(?:\d+|\$|/(?:[^/\\\n]|\\.)*+/)"
-_SED_SUBSTITUTION = r"s([/|#])(?:(?!\1)[^\\\n]|\\.)*+\1(?:(?!\1)[^\\\n]|\\.)*+\1[gipI\d]*+"
+_SED_ADDRESS = r"(?:\d+|\$|/(?:[^/\\\n]|\\.|(?!))*+/)"
+_SED_PART = r"(?:(?!\1)[^\\\n]|\\.|(?!))*+\1"
+_SED_SUBSTITUTION = rf"s([/|#]){_SED_PART}{_SED_PART}[gipI\d]*+"
 _SED_COMMAND = rf"\s*+(?:{_SED_ADDRESS}(?:,\+?{_SED_ADDRESS})?)?!?(?:[pdq=]|{_SED_SUBSTITUTION})"
 _LOCAL_URL = r"(?:https?://)?(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?([/?]\S*)?"
 _CURL_SWITCHES = words(

@@ -56,7 +56,7 @@ _EXPECTING = (
 )
 _BARE_LEAD = (
     r"(?:(?:then|and|also|now|first|finally|next|re-?run|run|running|execute|verify|check|confirm"
-    r"|ensure|that|with|via|command|uruchom|sprawdź)\b|\W)*+"
+    r"|ensure|that|with|via|command|uruchom|sprawdź)\b|\W|(?!))*+"
 )
 
 Expectation = Literal["success", "success and more", "other"]
