@@ -5,7 +5,7 @@ from __future__ import annotations
 from paul_lint.plan.filenames import anchored, is_path, reference
 from paul_lint.plan.files import expanded, tidy_note
 from paul_lint.plan.model import Boundary, FileRef, Problem, Span, as_span
-from paul_lint.plan.parser import Node, Token, grammar
+from paul_lint.plan.parser import Token, grammar
 from paul_lint.plan.wording import forbids, frees, has_condition
 
 _NO_HASHES = 7
@@ -21,9 +21,9 @@ class _Entry:
         self.is_conditional = False
 
 
-def read_boundaries(text: str, span: Span, problems: list[Problem]) -> list[Boundary]:
+def read_boundaries(text: str, start: int, end: int, problems: list[Problem]) -> list[Boundary]:
     entries: list[_Entry] = []
-    for title, lines in _parts(text, span):
+    for title, lines in _parts(text, start, end):
         found = _entries(text, lines)
         is_conditional = bool(found) and has_condition(title or "")
         for entry in found:
@@ -34,15 +34,15 @@ def read_boundaries(text: str, span: Span, problems: list[Problem]) -> list[Boun
     return [_boundary(text, entry, problems) for entry in entries]
 
 
-def _parts(text: str, span: Span) -> list[tuple[str | None, list[list[Token]]]]:
+def _parts(text: str, start: int, end: int) -> list[tuple[str | None, list[list[Token]]]]:
     """The lines under each DO NOT CHANGE title, and those before any title."""
-    written = text[span.start : span.end]
-    start, end = span.end - len(written.lstrip()), span.start + len(written.rstrip())
+    written = text[start:end]
+    start, end = end - len(written.lstrip()), start + len(written.rstrip())
     parts: list[tuple[str | None, list[list[Token]]]] = [(None, [])]
     level, is_on = _NO_HASHES, True
     for line in grammar("boundaries").parse(text, start, end) or ():
-        if type(line) is Node:
-            tokens = line.children
+        if line[0] == "entry":
+            tokens = line[1]
             label = "LABEL" in (tokens[0][0], tokens[len(tokens) > 1][0])
             if tokens[-1][0] == "LABEL":
                 parts.append(("", []))

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from sys import maxsize
+
+_BACKTICKS = re.compile("`+")
 
 
 def with_line_feeds(text: str) -> str:
@@ -14,7 +17,7 @@ def with_line_feeds(text: str) -> str:
 
 def within(spans: Sequence[tuple[int, int]], offset: int) -> bool:
     """Whether one of `spans`, which are in order and do not overlap, holds `offset`."""
-    index = bisect_right(spans, (offset, float("inf")))
+    index = bisect_right(spans, (offset, maxsize))
     return index > 0 and offset < spans[index - 1][1]
 
 
@@ -27,7 +30,7 @@ class InlineCode:
         self._spans: dict[int, list[tuple[int, int]]] = {}
 
     def __contains__(self, offset: int) -> bool:
-        index = bisect_right(self._lines, (offset, float("inf")))
+        index = bisect_right(self._lines, (offset, maxsize))
         if index and offset <= self._lines[index - 1][1]:
             return within(self._spans[self._lines[index - 1][0]], offset)
         start = self._text.rfind("\n", 0, offset) + 1
@@ -39,7 +42,7 @@ class InlineCode:
 
     def _read(self, start: int, end: int) -> list[tuple[int, int]]:
         """As in Markdown, a run of backticks is closed by the next run of the same length."""
-        runs = [match.span() for match in re.compile("`+").finditer(self._text, start, end)]
+        runs = [match.span() for match in _BACKTICKS.finditer(self._text, start, end)]
         closers: dict[int, int] = {}
         latest: dict[int, int] = {}
         for first, last in runs:

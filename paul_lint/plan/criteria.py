@@ -11,42 +11,51 @@ from paul_lint.plan.model import Criterion, Span, Text, as_span, as_text
 from paul_lint.plan.text import piece
 
 _ID = r"(?:[A-Z]{1,8}-?)?\d{1,6}(?:\.\d{1,3})?[a-z]?(?![^\W_])"
-_LEAD = re.compile(r"""(?:(#+)|(?:[-*+•|]|\d+[.)])(?:\s\[.\])?|<\w+ id=["'])?[\s*_`\[]*""")
 _SPACE = r"[^\S\t\r\n]"
 """A no-break space too, which editors and web pages put in unseen."""
 _JOINT = rf"(?:[-_\u2011]|{_SPACE})?"
-_MENTION = re.compile(rf"[Aa][Cc](?<![A-Z\d]..)(?<![a-z]a.)s?{_JOINT}({_ID})")
+_NAMED = rf"[Aa][Cc](?<![A-Z\d]..)(?<![a-z]a.)s?{_JOINT}(?P<id>{_ID})"
+_MENTION = re.compile(_NAMED)
+_BULLET = r"(?:[-*+•|]|\d++[.)])(?:[^\S\n]\[.\])?"
+_LEAD = rf"""(?:(?P<hashes>#++)|{_BULLET}|<\w++ id=["'])?(?:[^\S\n]|[*_`\[])*+"""
+_DEFINITION = re.compile(rf"\n[^\S\n]*+(?P<lead>{_LEAD}){_NAMED}")
+_MAX_LEAD = 40
 _SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→/,+&]|,{_SPACE}and){_SPACE}?"
 _LINK = rf"(?P<link>{_SIGN}|\s{{1,20}}[^\W\d]{{1,7}}\s{{1,20}})"
 _NEXT_MENTION = re.compile(rf"{_LINK}(AC{_JOINT})?(?P<id>{_ID})")
 _RANGE_WORDS = ("through", "thru", "to", "do", "a", "até", "bis", "à")
 _DASHES = ("-", "–", "—", "..", "...", "…", "→")
+_RANGE_LINKS = _DASHES + _RANGE_WORDS
 _MAX_EXPANDED = 100_000
 """Citations that ranges may add to one plan, which bounds tasks times criteria."""
 
 _Key = tuple[str, int, str]
 
 
-def read_criteria(text: str, span: Span) -> list[Criterion]:
+def read_criteria(text: str, start: int, end: int) -> list[Criterion]:
     """Each runs to the next. Under headings, a bullet that starts with an id only refers to it."""
-    starts = []
-    for match in _MENTION.finditer(text, *span):
-        at, end = match.span()
-        _, line_feed, before = text[max(at - 40, span.start) : at].rpartition("\n")
-        is_line_start = line_feed or at - span.start <= 40
-        lead = _LEAD.fullmatch(before.lstrip()) if is_line_start else None
-        if lead and (lead[0] or text[end : end + 3].lstrip()[:1] in ":—–(\r"):
-            starts.append((at - len(lead[0]), match, bool(lead[1])))
-    if len({is_heading for _, _, is_heading in starts}) > 1:
-        titled = {_key(match[1]) for _, match, is_heading in starts if is_heading}
-        starts = [start for start in starts if start[2] or _key(start[1][1]) not in titled]
+    # With a line feed before it, the first line is found like the others.
+    lines, shift = "\n" + text[start:end], start - 1
+    found = [match for match in _DEFINITION.finditer(lines) if _defines(match, text, shift)]
+    if len({not match["hashes"] for match in found}) > 1:
+        titled = {_key(match["id"]) for match in found if match["hashes"]}
+        found = [match for match in found if match["hashes"] or _key(match["id"]) not in titled]
     criteria = []
-    ends = [start for start, _, _ in starts[1:]] + [span.end]
-    for (start, match, _), end in zip(starts, ends, strict=False):
-        body = piece(text, match.end(), end)
-        words = body.value.lstrip("*_`]\"'>:.|—–- \t\xa0\u202f").removesuffix("|").strip()
-        criteria.append(Criterion(f"AC-{match[1]}", words, as_span((start, body.span.end))))
-    return criteria
+    for match in reversed(found):
+        value, span = piece(text, match.end() + shift, end)
+        words = value.lstrip("*_`]\"'>:.|—–- \t\xa0\u202f").removesuffix("|").strip()
+        end = match.start("lead") + shift
+        criteria.append(Criterion(f"AC-{match['id']}", words, as_span((end, span.end))))
+    return criteria[::-1]
+
+
+def _defines(match: re.Match[str], text: str, shift: int) -> bool:
+    """An id with no heading or bullet before it needs a colon or the like after it."""
+    is_near_margin = match.end("lead") - match.start() <= _MAX_LEAD + (not match.start())
+    after = match.end() + shift
+    return is_near_margin and bool(
+        match["lead"] or text[after : after + 3].lstrip()[:1] in ":—–(\r"
+    )
 
 
 class Citations:
@@ -60,22 +69,22 @@ class Citations:
     def everything(self, span: Span) -> tuple[Text, ...]:
         return tuple(self._expand(0, len(self._ids), span))
 
-    def read(self, text: str, spans: Sequence[Span]) -> tuple[Text, ...]:
+    def read(self, text: str, bodies: Sequence[Text]) -> tuple[Text, ...]:
         cited: dict[str, Text] = {}
-        for span in spans:
-            for citation in self._find(text, span):
+        for body in bodies:
+            for citation in self._find(text, body.span):
                 cited.setdefault(citation.value, citation)
         return tuple(cited.values())
 
     def _find(self, text: str, span: Span) -> Iterator[Text]:
-        position = span.start
-        while match := _MENTION.search(text, position, span.end):
-            yield from self._named(match[1], as_span(match.span()))
-            while (later := _continuation(text, match.end(), span.end)) is not None:
-                whole = Span(match.start(), later.end())
-                if later["link"].strip() in _DASHES + _RANGE_WORDS:
-                    low = bisect_right(self._keys, _key(match[match.re.groups]))
-                    yield from self._expand(low, bisect_left(self._keys, _key(later["id"])), whole)
+        position, end = span
+        while match := _MENTION.search(text, position, end):
+            yield from self._named(match["id"], as_span(match.span()))
+            while (later := _continuation(text, match.end(), end)) is not None:
+                if later["link"].strip() in _RANGE_LINKS:
+                    low = bisect_right(self._keys, _key(match["id"]))
+                    high = bisect_left(self._keys, _key(later["id"]))
+                    yield from self._expand(low, high, Span(match.start(), later.end()))
                 yield from self._named(later["id"], Span(later.end("link"), later.end()))
                 match = later
             position = match.end()

@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from paul_lint.plan.code import within
 from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
 from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
-from paul_lint.plan.parser import Node, Token, grammar
+from paul_lint.plan.parser import Token, grammar
 
-_NAME = re.compile(r"[^,\s]+")
 _REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\})++)")
 _NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
 _LEAD_INS = (
@@ -20,16 +19,18 @@ _LEAD_INS = (
 
 def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list[FileRef]:
     """The paths of a list. Words such as `none (verification only)` give no path."""
-    if grammar("files").terminal("PLAIN_LIST").match(text, start, end):
-        names = _NAME.finditer(text, start, end)
-        return [as_file((name[0], as_span(name.span()), "")) for name in names]
     refs: list[FileRef] = []
+    if grammar("files").terminal("PLAIN_LIST").match(text, start, end):
+        for name in text[start:end].replace(",", " ").split():
+            at = text.index(name, start)
+            refs.append(as_file((name, as_span((at, start := at + len(name))), "")))
+        return refs
     doubtful: set[FileRef] = set()
     has_prose = False
     for entry in grammar("files").parse(text, start, end) or ():
-        if type(entry) is not Node:
+        if entry[0] != "entry":
             continue
-        tokens = entry.children
+        tokens = entry[1]
         words = [token for token in tokens if token[0] in ("WORD", "QUOTED", "SPACED")]
         if not words:
             continue
@@ -58,8 +59,8 @@ def expanded(refs: list[FileRef], problems: list[Problem]) -> list[FileRef]:
     return kept
 
 
-def read_references(text: str, span: Span, fences: Sequence[Span]) -> Iterator[FileRef]:
-    for match in _REFERENCE.finditer(text, *span):
+def read_references(text: str, first: int, last: int, fences: Sequence[Span]) -> Iterator[FileRef]:
+    for match in _REFERENCE.finditer(text, first, last):
         start, end = match.span(1)
         if text[end - 1] == ")" and "(" not in match[1] and end - start > 1:
             end -= 1

@@ -189,6 +189,8 @@ class Plan:
     """Sections that occur again: the name, and the later tag. `sections` joins their bodies."""
     fences: tuple[Span, ...] = ()
     """Fenced code blocks, in order. A fence that is left open is not among them."""
+    blank: tuple[str, ...] = ()
+    """The tags of the sections that hold no text, or only comments."""
 
     @property
     def protected(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ import re
 import zlib
 from collections.abc import Callable
 from functools import cache, cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import paul_lint_grammars
 
@@ -28,12 +28,8 @@ _END = "$END"
 _Matcher = Callable[[str, int, int], "re.Match[str] | None"]
 
 
-class Node(NamedTuple):
-    rule: str
-    children: list[Any]
-
-
-_as_node = partial(tuple.__new__, Node)
+def _node(rule: str, children: list[Any]) -> tuple[str, list[Any]]:
+    return rule, children
 
 
 class _Stack(dict[str, "_Move | None"]):
@@ -51,7 +47,7 @@ class _Stack(dict[str, "_Move | None"]):
         while (action := table[states[-1]].get(terminal)) is not None and action < 0:
             rule, size = self._grammar.rules[~action]
             below = states[: len(states) - size]
-            if not rule.startswith("_"):
+            if not rule.startswith("_") and rule != "start":
                 nodes.append((rule, len(below)))
             states = (*below, table[below[-1]][rule])
         if action is not None:
@@ -79,8 +75,11 @@ class Grammar:
         self.stack = cache(partial(_Stack, self))
 
     def parse(self, text: str, start: int, end: int) -> list[Any] | None:
-        """The children of the start rule, or None when the text does not fit the grammar."""
-        parser = Parser(self)
+        """The children of the start rule, or None when the text does not fit the grammar.
+
+        Each is a `Token`, or a rule's name with its children.
+        """
+        parser = Parser(self, _node)
         while start < end:
             for name, match in parser.stack.expected:
                 if found := match(text, start, end):
@@ -95,10 +94,11 @@ class Grammar:
 class Parser:
     """Takes tokens one at a time. Rules whose names start with `_` leave no node."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, make_node: Callable[[str, list[Any]], object]) -> None:
         self.stack = grammar.stack((0,))
+        self._make_node = make_node
         self._values: list[Any] = []
-        self._firsts = {1: 0}
+        self._firsts: dict[int, int] = {}
         """For each depth of the stack, where its values start. Only `start` may be empty."""
 
     def feed(self, terminal: str, value: object) -> bool:
@@ -106,17 +106,18 @@ class Parser:
         if (move := self.stack[terminal]) is None:
             return False
         self.stack, nodes, depth = move
-        values, firsts = self._values, self._firsts
-        for rule, at in nodes:
-            first = firsts[at]
-            values[first:] = [_as_node((rule, values[first:]))]
-        firsts[depth] = len(values)
+        values = self._values
+        if nodes:
+            for rule, at in nodes:
+                first = self._firsts[at]
+                values[first:] = [self._make_node(rule, values[first:])]
+        self._firsts[depth] = len(values)
         values.append(value)
         return True
 
     def finish(self) -> list[Any] | None:
         """The children of the start rule, or None when the input ended too early."""
-        return self._values[0].children if self.feed(_END, None) else None
+        return self._values[:-1] if self.feed(_END, None) else None
 
 
 @cache

@@ -133,9 +133,11 @@ def _find_marks(text: str, offset: int, inline_code: InlineCode) -> list[_Mark]:
     marks = _fence_marks(text, offset, r"(````*+)([^\n`]*+`?)")
     if "~" in text and "~~~" in text:
         marks += _fence_marks(text, offset, r"(~~~~*+)([^\n`]*+`?)")
-    if "!" in text:
-        starts = [match.start() for match in re.compile(_COMMENT).finditer(text, offset)]
-        marks += [(start, _COMMENT, False) for start in starts if start not in inline_code]
+    # A search for one rare character is many times quicker than one for a word.
+    at = offset
+    while (at := text.find("!", at + 1)) > 0:
+        if text.startswith(_COMMENT, at - 1) and at - 1 not in inline_code:
+            marks.append((at - 1, _COMMENT, False))
     return sorted(marks)
 
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from paul_lint.plan.bodies import Bodies, Element
+from paul_lint.plan.bodies import Bodies
+from paul_lint.plan.elements import Element, Parent
 from paul_lint.plan.lookahead import Lookahead
 from paul_lint.plan.model import Problem
-from paul_lint.plan.parser import Node, Parser, grammar
+from paul_lint.plan.parser import Parser, grammar
 from paul_lint.plan.slips import Slips
 from paul_lint.plan.tags import TOP, Tag, is_near_miss, pair, vocabulary
 
 _LATER_FIELDS = ("files", "action", "verify", "done")
 
 
-def parse_structure(text: str, offset: int, tags: list[Tag]) -> tuple[list[Node], list[Problem]]:
-    """The top-level nodes of plan.lark. Their tokens are a `Tag` or a `Body`."""
+def parse_structure(text: str, offset: int, tags: list[Tag]) -> tuple[list[Element], list[Problem]]:
+    """The top-level elements of plan.lark, and the slips in their tags."""
     half_tag = tags[-1] if tags and _is_cut_short(text, tags[-1]) else None
     whole_tags = tags[:-1] if half_tag else tags
     pair(text, whole_tags)
@@ -29,19 +30,19 @@ class _Recovery:
     def __init__(self, text: str, offset: int, tags: list[Tag]) -> None:
         self._text, self._tags = text, tags
         self._names, self._children = vocabulary()
-        self._parser = Parser(grammar("plan"))
+        self._parser = Parser(grammar("plan"), Element.holding)
         self._ahead, self._slips = Lookahead(text, tags), Slips(text)
         self._bodies = Bodies(text, len(tags), self._ahead, self._slips)
-        self._open = [Element(Tag(TOP, False, 0, 0, True), self._children[TOP])]
+        self._open = [Parent(Tag(TOP, False, 0, 0, True), self._children[TOP])]
         self._next = 0
         self._loose_from = offset
         """Where the text starts that no element has claimed."""
-        self._last_task: Element | None = None
+        self._last_task: Parent | None = None
         """The task that has just ended, if nothing but its own kind of field has followed."""
         self._spilled = False
         self._first_bare_task: Tag | None = None
 
-    def parse(self, half_tag: Tag | None) -> tuple[list[Node], list[Problem]]:
+    def parse(self, half_tag: Tag | None) -> tuple[list[Element], list[Problem]]:
         tags, text = self._tags, self._text
         while self._next < len(tags):
             tag = tags[self._next]
@@ -181,10 +182,10 @@ class _Recovery:
         parent.seen.add(name)
         self._last_task, self._spilled = None, False
         if name not in self._children:
-            self._read_text(f"<{name}>", tag)
+            self._read_text("text", tag)
             return
         self._parser.feed(f"<{name}>", tag)
-        self._open.append(Element(tag, self._children[name]))
+        self._open.append(Parent(tag, self._children[name]))
         self._loose_from = tag.end
         if tag.partner is tag:
             self._leave(tag.end, tag.end)
@@ -198,13 +199,13 @@ class _Recovery:
         first = self._ahead.next_named("tasks", -1)
         return first is not None and not first.closes
 
-    def _read_text(self, terminal: str, tag: Tag) -> None:
-        body, self._next = self._bodies.read(tag, self._open)
-        self._parser.feed(terminal, tag)
-        self._parser.feed("BODY", body)
+    def _read_text(self, role: str, tag: Tag) -> None:
+        stop, end, self._next = self._bodies.ending(tag, self._open)
+        terminal = f"<{tag.name}>..." if role == "text" else role
+        self._parser.feed(terminal, Element(role, tag, stop, end))
         # An unknown element in the middle of loose text is a part of that text.
-        if terminal != "EXTRA" or len(self._open) == 1 or self._is_first_in_gap(tag):
-            self._loose_from = body[2]
+        if role != "EXTRA" or len(self._open) == 1 or self._is_first_in_gap(tag):
+            self._loose_from = end
 
     def _closing(self, tag: Tag) -> None:
         parent, opening = self._open[-1].tag, tag.partner
@@ -276,7 +277,7 @@ class _Recovery:
 
     def _leave(self, start: int, end: int) -> None:
         element = self._open.pop()
-        self._parser.feed(f"</{element.tag.name}>", (start, start, end))
+        self._parser.feed(f"</{element.tag.name}>", (start, end))
         self._last_task = element if element.tag.name == "task" else None
         self._loose_from = end
 

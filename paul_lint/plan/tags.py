@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -50,13 +51,13 @@ class Tag:
 def vocabulary() -> Vocabulary:
     states = grammar("plan").states
 
-    def opened(row: Mapping[str, int]) -> dict[str, int]:
-        return {key[1:-1]: row[key] for key in row if key[0] == "<" and key[1] != "/"}
+    def opened(keys: Iterable[str]) -> frozenset[str]:
+        return frozenset(key.strip("<>.") for key in keys if key[0] == "<" and key[1] != "/")
 
-    after = {name: states[to] for row in states for name, to in opened(row).items() if to >= 0}
-    holders = {TOP: states[0]} | {name: row for name, row in after.items() if "BODY" not in row}
-    children = {name: frozenset(opened(row)) for name, row in holders.items()}
-    return Vocabulary(frozenset(after), children)
+    shifts = {key: state for row in states for key, state in row.items() if state >= 0}
+    names = opened(shifts)
+    holders = {TOP: 0} | {name: shifts[f"<{name}>"] for name in names if f"<{name}>" in shifts}
+    return Vocabulary(names, {name: opened(states[state]) for name, state in holders.items()})
 
 
 def find_tags(text: str, offset: int, inline_code: InlineCode) -> list[Tag]:
@@ -85,17 +86,17 @@ def find_tags(text: str, offset: int, inline_code: InlineCode) -> list[Tag]:
 
 def pair(text: str, tags: list[Tag]) -> None:
     """Number the tags, and match each closing tag with the latest open one of its name."""
-    waiting: dict[str, list[Tag]] = {}
+    waiting: dict[str, list[Tag]] = defaultdict(list)
     for index, tag in enumerate(tags):
         tag.index = index
         if tag.closes:
-            if opened := waiting.get(tag.name):
+            if opened := waiting[tag.name]:
                 tag.partner = opening = opened.pop()
                 opening.partner = tag
         elif text[tag.end - 2] == "/":
             tag.partner = tag
         else:
-            waiting.setdefault(tag.name, []).append(tag)
+            waiting[tag.name].append(tag)
 
 
 @lru_cache(maxsize=1024)

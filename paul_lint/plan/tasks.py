@@ -1,4 +1,4 @@
-"""Turns the nodes of tasks into `Task`s."""
+"""Turns the elements of tasks into `Task`s."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 
 from paul_lint.plan.criteria import Citations
+from paul_lint.plan.elements import Element
 from paul_lint.plan.files import read_files
 from paul_lint.plan.model import FileRef, Option, Problem, Span, Task, Text, as_span, as_text
-from paul_lint.plan.parser import Node
 from paul_lint.plan.tags import Tag
 from paul_lint.plan.text import body, joined, piece
 
@@ -33,16 +33,18 @@ class TaskReader:
         self._text, self._uncommented = text, uncommented
         self._citations, self._problems = citations, problems
 
-    def read(self, number: int, node: Node) -> Task:
-        tag, *children, (_, _, end) = node.children
-        is_feature = node.rule == "feature"
-        bodies, repeated, options = self._children(children)
-        fields = {name: joined(each) for name, each in bodies.items()}
+    def read(self, number: int, element: Element) -> Task:
+        tag, children = element.tag, element.children
+        is_feature = element.role == "feature"
+        fields, later, repeated = self._fields(children)
+        options = self._options(children)
         attributes = self._attributes(tag)
         files: list[FileRef] = []
-        for listing in bodies.get("files", ()):
+        for listing in _bodies("files", fields, later):
             files += read_files(self._uncommented, *listing.span, self._problems)
-        cites = self._citations.read(self._uncommented, [d.span for d in bodies.get("done", ())])
+        cites = self._citations.read(self._uncommented, _bodies("done", fields, later))
+        for name in later:
+            fields[name] = joined(_bodies(name, fields, later))
         if is_feature:
             cites = cites or self._citations.everything(tag.span)
             if action := _feature_action(fields):
@@ -55,47 +57,52 @@ class TaskReader:
             tuple(files),
             cites,
             tuple(options),
-            Span(tag.start, max(end, children[-1].children[-1][2]) if children else end),
+            as_span((tag.start, max(element.end, children[-1].end) if children else element.end)),
             tag.span,
             attributes,
             tuple(repeated),
             is_feature,
         )
 
-    def _children(
-        self, nodes: Iterable[Node]
-    ) -> tuple[dict[str, list[Text]], list[Text], list[Option]]:
-        bodies: dict[str, list[Text]] = {}
-        repeated, options = [], []
-        for rule, children in nodes:
-            tag = children[0]
-            if rule == "option":
-                options.append(self._option(children))
+    def _fields(
+        self, children: Iterable[Element]
+    ) -> tuple[dict[str, Text], dict[str, list[Text]], list[Text]]:
+        """The first body of each name, the later ones, and the plan tags that occur again."""
+        fields: dict[str, Text] = {}
+        later: dict[str, list[Text]] = {}
+        repeated = []
+        for child in children:
+            tag = child.tag
+            if child.role == "option":
                 continue
-            if rule == "options":
-                options += [self._option(n.children) for n in children[1:-1] if n.rule == "option"]
-                content = piece(self._text, tag.end, children[-1][0])
+            uncommented = self._text if child.role == "options" else self._uncommented
+            content = body(self._text, uncommented, tag.end, child.stop)
+            if tag.name not in fields:
+                fields[tag.name] = content
             else:
-                content = body(self._text, self._uncommented, *children[1][:2])
-            if tag.name not in bodies:
-                bodies[tag.name] = [content]
-            else:
-                bodies[tag.name].append(content)
-                repeated += [Text(tag.name, tag.span)] if rule != "extra" else []
-        return bodies, repeated, options
+                later.setdefault(tag.name, []).append(content)
+                repeated += [Text(tag.name, tag.span)] if child.role != "EXTRA" else []
+        return fields, later, repeated
 
-    def _option(self, children: list[object]) -> Option:
-        tag, closing = children[0], children[-1]
-        assert isinstance(tag, Tag) and isinstance(closing, tuple)
-        nodes = [child for child in children[1:-1] if isinstance(child, Node)]
-        fields = {name: each[0].value for name, each in self._children(nodes)[0].items()}
+    def _options(self, children: Iterable[Element]) -> list[Option]:
+        options = []
+        for child in children:
+            if child.role == "option":
+                options.append(self._option(child))
+            elif child.role == "options":
+                options += self._options(child.children)
+        return options
+
+    def _option(self, element: Element) -> Option:
+        tag = element.tag
+        fields = {name: first.value for name, first in self._fields(element.children)[0].items()}
         written_id = self._attributes(tag).get("id")
         return Option(
             written_id.value.strip() if written_id else "",
-            fields.get("name", "") if nodes else piece(self._text, tag.end, closing[0]).value,
+            fields.get("name", "") if fields else piece(self._text, tag.end, element.stop).value,
             fields.get("pros", ""),
             fields.get("cons", ""),
-            Span(tag.start, closing[2]),
+            Span(tag.start, element.end),
         )
 
     def _attributes(self, tag: Tag) -> dict[str, Text]:
@@ -128,6 +135,10 @@ class TaskReader:
                     name = name[:_MAX_NAME].rsplit(" ", 1)[0] + "…"
                 return name
         return ""
+
+
+def _bodies(name: str, fields: dict[str, Text], later: dict[str, list[Text]]) -> list[Text]:
+    return [fields[name], *later.get(name, ())] if name in fields else []
 
 
 def _type(attributes: dict[str, Text], fields: dict[str, Text]) -> str:

@@ -111,8 +111,7 @@ def _read_under_another_name(plan: Plan, ref: FileRef) -> str | None:
 )
 def misspelt_boundary_heading(plan: Plan, project: Project) -> Iterator[Finding]:
     """Only the bullets under DO NOT CHANGE are enforced. Under a near miss, none is."""
-    body = plan.sections.get("boundaries")
-    if not body or plan.boundaries:
+    if plan.boundaries or not (body := plan.sections.get("boundaries")):
         return
     for words in re.compile(r"(?m)^[# *\t]{0,9}(\w[\w ]{8,14}\w)[:* \r]*$").finditer(
         plan.text, *body.span

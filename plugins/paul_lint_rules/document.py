@@ -125,9 +125,8 @@ def missing_section(plan: Plan, project: Project) -> Iterator[Finding]:
     if not plan.tasks or may_hide_text(plan):
         return
     for tag in _SECTIONS:
-        body = plan.sections.get(tag)
-        if body and not body.value and tag not in _OPTIONAL:
-            yield Finding(body.span, f"<{tag}> is empty. Fill it in, or delete it.")
+        if tag in plan.blank and tag not in _OPTIONAL:
+            yield Finding(plan.sections[tag].span, f"<{tag}> is empty. Fill it in, or delete it.")
     lost, *others = [tag for tag in _SECTIONS if tag not in plan.sections] or [""]
     # Hardly a plan with any sections does without its objective.
     is_short = len(others) > (3 if lost == "objective" else 0)
