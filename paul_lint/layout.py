@@ -189,6 +189,9 @@ def is_plan_name(name: str) -> bool:
     return bool(is_fix) or "PLAN" in (words[0], words[-1]) or words[2:3] == ["PLAN"]
 
 
+_is_plan_name = lru_cache(maxsize=8192)(is_plan_name)
+
+
 def _list(folder: str) -> _Listing:
     """A folder's content. It is read again whenever the folder has changed."""
     try:
@@ -224,7 +227,7 @@ def _scan(folder: str) -> _Listing:
             continue
         elif lower.endswith("summary.md") or lower.startswith("summary"):
             summaries.setdefault(_key(name), []).append(name)
-        elif is_plan_name(name):
+        elif _is_plan_name(name):
             plans.setdefault(_key(name), []).append(name)
     return _Listing(tuple(folders), phases, plans, summaries)
 

@@ -78,7 +78,10 @@ def _plans(names: Sequence[str], plugins: Plugins) -> list[Path]:
         if not os.path.lexists(name):
             raise UsageError(_missing(name, plugins))
         is_folder = os.path.isdir(name) and os.access(name, os.R_OK | os.X_OK)
-        for path in find_plans(Path(name)) if is_folder else [Path(name)]:
+        found = find_plans(Path(name)) if is_folder else [Path(name)]
+        if len(names) == 1:
+            return found
+        for path in found:
             plans.setdefault(os.path.abspath(path), path)
     return list(plans.values())
 

@@ -46,29 +46,29 @@ class Checker:
     def __init__(self, plugins: Plugins, options: Options) -> None:
         self.plugins = plugins
         self.options = options
-        self._by_plan: dict[Path, Linter] = {}
         self._by_folder: dict[str, Linter] = {}
+        self._by_home: dict[str, Linter] = {}
         self._by_root: dict[Path, Linter] = {}
 
     def linter(self, path: Path) -> Linter:
         """The linter of the plan's own project."""
-        if path not in self._by_plan:
-            self._by_plan[path] = self._look_up(path)
-        return self._by_plan[path]
+        folder = str(path).removesuffix(path.name)
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._look_up(os.path.dirname(os.path.abspath(path)))
+        return self._by_folder[folder]
 
-    def _look_up(self, path: Path) -> Linter:
-        folder = os.path.dirname(os.path.abspath(path))
+    def _look_up(self, folder: str) -> Linter:
         # All the plans under one `.paul/` share a project, so it is looked up once.
         above, marker, _ = f"{folder}{os.sep}".rpartition(f"{os.sep}.paul{os.sep}")
-        start = above + marker or folder
-        if start not in self._by_folder:
-            project = Project.enclosing(Path(start), self.plugins)
+        home = above + marker or folder
+        if home not in self._by_home:
+            project = Project.enclosing(Path(home), self.plugins)
             if project.root not in self._by_root:
                 self._by_root[project.root] = Linter(
                     project, self.options.layers, self.options.info
                 )
-            self._by_folder[start] = self._by_root[project.root]
-        return self._by_folder[start]
+            self._by_home[home] = self._by_root[project.root]
+        return self._by_home[home]
 
     def check_file(self, path: Path) -> Checked:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from paul_lint import hookimpl
@@ -19,6 +20,11 @@ _TOPICS = (
 
 @hookimpl
 def paul_rules() -> list[Rule]:
+    return list(_collect())
+
+
+@cache
+def _collect() -> list[Rule]:
     from importlib import import_module
 
     from paul_lint import Rule

@@ -114,10 +114,13 @@ class TestLargeBatches:
         assert "Fixed 50." in site.run("--fix", "--jobs", 2).err
         assert {name for _, name in site.found()} == {"toy-error"}
 
-    def test_no_process_can_start(self, site, monkeypatch):
-        def refuse(process):
+    @pytest.mark.parametrize("method", ["fork", "spawn"])
+    def test_no_process_can_start(self, site, monkeypatch, method):
+        def refuse(*process):
             raise BlockingIOError
 
+        monkeypatch.setattr(workers, "START_METHOD", method)
+        monkeypatch.setattr(os, "fork", refuse)
         monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", refuse)
         assert len(site.found("--jobs", 2)) == 100
 
