@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 MAX_SHOWN = 50
 """Findings of one rule in one plan. One more says how many were left out."""
 MAX_COUNTED = 2000
-_NOTHING = Finding(NOWHERE, "")
 
 
 def lint_plan(plan: Plan, project: Project) -> list[Diagnostic]:
@@ -49,24 +47,26 @@ class Linter:
         hits: list[Hit] = []
         unfinished: set[str] = set()
         blocked = False
+        project = self.project
         for name, choice in choices.items():
             if blocked and not choice.rule.blocking:
                 return locate(plan, hits)
+            found: list[Hit] = []
             try:
-                findings = iter(choice.rule.check(plan, self.project))
-                if (first := next(findings, _NOTHING)) is _NOTHING:
-                    continue
-                found = _kept(choice, chain([first], findings), suppressions)
+                for finding in choice.rule.check(plan, project):
+                    found += _kept(choice, finding, suppressions)
+                    if len(found) == MAX_COUNTED:
+                        unfinished.add(name)
+                        break
             except UsageError:
                 raise
             except Exception as error:
                 hits.append(_crash(name, error))
                 unfinished.add(name)
                 continue
-            if len(found) == MAX_COUNTED:
-                unfinished.add(name)
-            blocked |= choice.rule.blocking and any(h.severity == "error" for h in found)
-            hits += _bounded(found, shown)
+            if found:
+                blocked |= choice.rule.blocking and any(h.severity == "error" for h in found)
+                hits += _bounded(found, shown)
         if suppressions.comments:
             judged = {name for name, choice in choices.items() if "warning" in choice.shown}
             hits += self._about(suppressions, choices, judged - unfinished, shown)
@@ -85,20 +85,16 @@ class Linter:
             (UNUSED_SUPPRESSION, suppressions.unused(judged - {UNUSED_SUPPRESSION.name})),
         ):
             if choice := choices.get(notice.name):
-                yield from _bounded(_kept(choice, findings, suppressions), shown)
+                found = [hit for each in findings for hit in _kept(choice, each, suppressions)]
+                yield from _bounded(found, shown)
 
 
-def _kept(choice: Choice, findings: Iterable[Finding], suppressions: Suppressions) -> list[Hit]:
-    name = choice.rule.name
-    hits = []
-    for finding in findings:
-        _require_well_formed(finding)
-        severity = choice.severity_of(finding)
-        if not suppressions.silences(name, finding) and severity in choice.shown:
-            hits.append(Hit(name, severity, finding))
-            if len(hits) == MAX_COUNTED:
-                break
-    return hits
+def _kept(choice: Choice, finding: Finding, suppressions: Suppressions) -> list[Hit]:
+    """The finding as a hit, unless it is silenced or is too mild to be shown."""
+    _require_well_formed(finding)
+    name, severity = choice.rule.name, choice.severity_of(finding)
+    is_kept = not suppressions.silences(name, finding) and severity in choice.shown
+    return [Hit(name, severity, finding)] if is_kept else []
 
 
 def _require_well_formed(finding: Finding) -> None:

@@ -35,8 +35,7 @@ class Suppressions:
         self.text = with_line_feeds(plan.text) if self.comments else ""
         self._used: set[tuple[Span, str]] = set()
         self._by_rule: dict[str, list[tuple[Span, Comment]]] = defaultdict(list)
-        blocks = _blocks(plan) if self.comments else []
-        for comment, scope in self._scopes(blocks):
+        for comment, scope in self._scopes(_blocks(plan)) if self.comments else ():
             for name in comment.rules:
                 self._by_rule[name].append((scope, comment))
 
