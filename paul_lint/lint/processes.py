@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import pickle
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 Job = Callable[[], object]
+
+
+class Flags(Protocol):
+    """Bytes that a process shares with those that it starts."""
+
+    def __getitem__(self, index: int, /) -> int: ...
+    def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
 class Forked:
@@ -41,6 +49,10 @@ class Forked:
             finally:
                 os._exit(0)
 
+    @staticmethod
+    def shared_flags(count: int) -> Flags:
+        return mmap.mmap(-1, count)
+
     def result(self) -> Any:
         with suppress(Exception):
             return pickle.load(self._pipe)
@@ -64,6 +76,12 @@ class Spawned:
         with sending:
             self._process = context.Process(target=_send, args=(job, sending), daemon=True)
             self._process.start()
+
+    @staticmethod
+    def shared_flags(count: int) -> Flags:
+        from multiprocessing.sharedctypes import RawArray
+
+        return cast(Flags, RawArray("b", count))
 
     def result(self) -> Any:
         with suppress(Exception):

@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -109,6 +110,23 @@ class TestLargeBatches:
         assert len({pid for pid in pids if pid.isdigit()}) == 2
         same = [*plugins, "--ignore", "pid", "--jobs"]
         assert site.json(*same, 2) == site.json(*same, 1)
+
+    @pytest.mark.skipif(workers.START_METHOD != "fork", reason="the rule cannot be pickled")
+    def test_a_free_process_takes_over_from_a_slow_one(self, site, tmp_path):
+        parent, finished = os.getpid(), tmp_path / "finished"
+
+        @rule("who")
+        def who(plan, project):
+            if plan.path.name == "01-49-PLAN.md":
+                finished.touch()
+            deadline = time.monotonic() + 30
+            while os.getpid() != parent and not finished.exists() and time.monotonic() < deadline:
+                time.sleep(0.01)
+            yield Finding(Span(0, 0), "parent" if os.getpid() == parent else "worker")
+
+        site.add_rules(who)
+        said = [one["message"] for one in site.json("--jobs", 2, "--select", "who")]
+        assert (said.count("parent"), said.count("worker")) == (34, 16)
 
     def test_fixes_are_saved(self, site):
         assert "Fixed 50." in site.run("--fix", "--jobs", 2).err
