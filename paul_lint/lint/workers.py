@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from paul_lint.lint.batch import Checked, Checker, Options
 from paul_lint.plugins import Plugins
@@ -24,12 +24,13 @@ _NEIGHBOURS = 16
 """Plans of one folder stay together, since they look at the same files."""
 
 
-class _Work(NamedTuple):
+class _Work:
     """Parts of a batch, which go to whichever process is free: cores differ, and so do plans."""
 
-    parts: Sequence[Sequence[Path]]
-    taken: Flags
-    """Shared without a lock, since a part that two processes take is only checked twice."""
+    def __init__(self, parts: Sequence[Sequence[Path]], taken: Flags) -> None:
+        self.parts = parts
+        self.taken = taken
+        """Shared without a lock, since a part that two processes take is only checked twice."""
 
     def do(self, checker: Checker, first: int, count: int) -> dict[int, list[Checked]]:
         """Each of `count` processes starts with a part of its own."""

@@ -7,8 +7,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from sys import maxsize
 
-_BACKTICKS = re.compile("`+")
-
 
 def with_line_feeds(text: str) -> str:
     """A file whose lines end in CR alone gets LF instead, which moves no offset."""
@@ -42,7 +40,7 @@ class InlineCode:
 
     def _read(self, start: int, end: int) -> list[tuple[int, int]]:
         """As in Markdown, a run of backticks is closed by the next run of the same length."""
-        runs = [match.span() for match in _BACKTICKS.finditer(self._text, start, end)]
+        runs = [match.span() for match in re.compile("`+").finditer(self._text, start, end)]
         closers: dict[int, int] = {}
         latest: dict[int, int] = {}
         for first, last in runs:
