@@ -61,10 +61,18 @@ def _steps(run: Run, progress: TaskState, question: Question, choice: Choice) ->
     if choice.action == "skip":
         return _rolling_back(run, progress, question)
     if choice.action == "accept" and progress.attempts:
-        return [Step("paul-lint", tuple(progress.attempts[-1].put_back), number)]
+        return [_bringing_back(run, progress)]
     if choice.action in ("retry", "redo"):
         return [run.taking_back(question.changes, number, "the task must not change it")]
     return []
+
+
+def _bringing_back(run: Run, progress: TaskState) -> Step:
+    changes = progress.attempts[-1].put_back
+    if edited := [c for c in changes if run.workspace.capture(c.path) != c.before]:
+        message = f"The agent's version of {names(edited)} stays aside: you have edited it since."
+        run.notice("warning", message, progress.number)
+    return Step("paul-lint", tuple(c for c in changes if c not in edited), progress.number)
 
 
 def _rolling_back(run: Run, progress: TaskState, question: Question) -> list[Step]:

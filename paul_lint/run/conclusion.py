@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -40,6 +42,28 @@ class Conclusion:
     def on_disk(self, change: Change) -> bool:
         """Whether the file is still as the change left it."""
         return bool(self._run.standing([change]))
+
+    def copies_a_secret(self, change: Change) -> bool:
+        """Whether it is a new file with the bytes of an ignored or `.env*` file."""
+        return not change.before and self._run.is_secret(change.after)
+
+    @contextmanager
+    def watching(self) -> Iterator[list[Change]]:
+        """For a task: fills the list with what programs write meanwhile, which `undo` covers."""
+        assert self.task, "There is no task."
+        changes: list[Change] = []
+        self._run.forget_last_look()
+        self._run.open_window("checks", [self.task])
+        try:
+            yield changes
+        finally:
+            changes += self._run.see_checks()
+
+    def put_back(self, changes: Sequence[Change], why: str) -> None:
+        """Take back changes that `watching` saw, saving them."""
+        if changes:
+            step = self._run.taking_back(changes, self._number, why)
+            self._run.emit("set_aside", self._number, [step])
 
     def write(self, path: str | Path, data: bytes) -> None:
         """Replace or create a file atomically, so that `undo` takes it back."""

@@ -57,6 +57,9 @@ class Evaluation:
             for change in self.changes
             if change.path in recorded and [change] != recorded[change.path]
         }
+        """The paths that may hold the person's own edits."""
+        by_caller = (s for s in self.state.steps_of(progress.number) if s.author == "caller")
+        self._edited |= {change.path for step in by_caller for change in step.changes}
 
     @property
     def checks(self) -> str:
@@ -105,16 +108,14 @@ class Evaluation:
 
     def put_back(self, changes: Sequence[Change], why: str) -> None:
         """Take the agent's changes back, saving them. Any that may be the person's are held."""
-        steps = self.state.steps_of(self.progress.number)
-        doubtful = {c.path for step in steps if step.author == "caller" for c in step.changes}
-        doubtful |= {c.path for c in changes if self.inline or c.path in self._edited}
+        doubtful = self._edited | {change.path for change in changes if self.inline}
         if held := [c for c in changes if c.path in doubtful and c not in self.attempt.held]:
             self._write("put_back", [], changes=held, held=True)
         if own := [change for change in changes if change.path not in doubtful]:
             self._write("put_back", self._taking_back(own, why), changes=own, held=False)
 
     def repair(self, change: Change, data: bytes) -> bool:
-        """Replace a changed file's bytes, saving the agent's. False if the person has edited it."""
+        """Replace a file's bytes, saving the agent's. False if the edit may be the person's."""
         if change.path in self._edited or not self._run.standing([change]):
             return False
         mended = Change(change.path, change.after, self._run.workspace.store(data, change.after))

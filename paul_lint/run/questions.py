@@ -122,18 +122,19 @@ def _ways_on(situation: Situation) -> Iterator[Choice]:
     put_back, held = (attempts[-1].put_back, attempts[-1].held) if attempts else ([], [])
     evaluated = not (situation.failure or situation.voided)
     again: Action = "retry" if evaluated else "redo"
-    yield Choice("retry", again, f"put back {names(held)} and try again" if held else "try again")
+    first = f"put back {names(held)} and " if held else ""
+    yield Choice("retry", again, f"{first}try again")
     with_back = f", and bring back its changes to {names(put_back)}" if put_back else ""
     yield Choice("accept", "accept", f"accept the work as it is{with_back}")
     if evaluated:
         yield Choice("recheck", "recheck", "evaluate again, after you have mended it")
-    yield from _executors(situation, again)
+    yield from _executors(situation, again, first)
 
 
-def _executors(situation: Situation, action: Action) -> Iterator[Choice]:
+def _executors(situation: Situation, action: Action, first: str = "") -> Iterator[Choice]:
     for name, executor in sorted(situation.job.project.executors.items()):
         if executor.installed():
-            yield Choice(name, action, f"give the task to {executor.label}", name)
+            yield Choice(name, action, f"{first}give the task to {executor.label}", name)
 
 
 def _skip(situation: Situation) -> Choice:

@@ -42,6 +42,7 @@ class Run(Scribe):
         self._observers = list(observers)
         self._learnt: set[Entry] = set()
         self._secret_paths: set[str] = set()
+        self._searched: set[str] = set()
         self._last_look: tuple[Window, int] | None = None
         for snapshot in dict.fromkeys(self.state.snapshots):
             self._learn_secrets(snapshot)
@@ -158,6 +159,10 @@ class Run(Scribe):
         changes = [replace(c, ignored=True) if c.path in self._secret_paths else c for c in changes]
         return self.mask(render_diff(self.workspace, changes, LONGEST_DIFF))
 
+    def is_secret(self, entry: Entry | None) -> bool:
+        blobs = {secret.blob for secret in self._learnt}
+        return entry is not None and entry.blob in blobs and self.workspace.size(entry) > 0
+
     def keep_text(self, text: str) -> Entry:
         return self.workspace.store(self.mask(text).encode(errors="replace"), None)
 
@@ -180,3 +185,6 @@ class Run(Scribe):
                 self._learnt.add(entry)
                 if entry.kind == "file" and self.workspace.size(entry) <= LARGEST_FILE:
                     self.mask.learn(path, self.workspace.read(entry))
+        for folder in self.workspace.ignored_folders(snapshot) - self._searched:
+            self._searched.add(folder)
+            self.mask.learn_folder(self.workspace.root / folder)

@@ -32,6 +32,10 @@ _VAULT = re.compile(
 _SETTINGS = re.compile(r"local|conf|settings|rc$|\.(?:ya?ml|toml|ini|cfg|properties)$")
 
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.|(?!)){0,8000}+)"(?!\w)|'([^']{0,8000}+)'(?!\w)""")
+# define('DB_PASSWORD', '…'), or setenv("TOKEN", "…")
+_DEFINED = re.compile(
+    r"""\(\s{0,9}["'](\w{1,80}+)["']\s{0,9},\s{0,9}(["'])(.{1,500}?)\2\s{0,9}\)"""
+)
 _LINE_OPENING = re.compile(r"[ \t#-]*(?:export +)?")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _ONE_WORD = re.compile(r"""(?:[^\s,;&{}\["'][^\s,;&}"']*)?""")
@@ -47,6 +51,13 @@ class _Pair(NamedTuple):
     is_quoted: bool
 
 
+def is_named_secret(folder: str, name: str) -> bool:
+    """Whether a file's name, or its folder's, says that it holds secrets and not code."""
+    path = f"{folder}/{name}".lower()
+    is_named = _ENV.search(name.lower()) or _VAULT.search(name.lower()) or _VAULT.search(folder)
+    return bool(is_named) and not (_SOURCE.search(path) or _OUTPUT.search(path))
+
+
 def secrets_in(path: str, text: str) -> Iterator[Secret]:
     name = path.rpartition("/")[2].lower()
     if _SAMPLE.search(name):
@@ -59,7 +70,8 @@ def secrets_in(path: str, text: str) -> Iterator[Secret]:
         yield from (Secret("", line, Reach.WORD) for line in lines if not line.isalpha())
     pairs = list(_pairs(text))
     inner = [pair for outer in pairs for pair in _pairs(outer.value, whole_lines=False)]
-    yield from _plainly_secret(inner)
+    defined = [_Pair(key, value, True) for key, _, value in _DEFINED.findall(text)]
+    yield from _plainly_secret(inner + defined)
     if not is_env and _OUTPUT.search(name):
         yield from _plainly_secret(pairs)
         return

@@ -3,8 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
-from paul_lint.run.secret_files import KEY, URL_PASSWORD, secrets_in
+from paul_lint.run.secret_files import KEY, URL_PASSWORD, is_named_secret, secrets_in
 from paul_lint.run.secret_values import (
     SHORTEST,
     Reach,
@@ -17,6 +20,7 @@ from paul_lint.run.secret_values import (
 
 MASK = "[masked]"
 LARGEST_FILE = 256 * 1024
+_MOST_NAMES = 1000
 
 _TOKEN = re.compile(
     r"(?<![\w-])(?:[sr]k_(?:live|test)_\w{12}|whsec_\w{20}|sk-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20}"
@@ -55,6 +59,15 @@ class Masker:
     def learn(self, path: str, content: bytes) -> None:
         if b"\0" not in content:
             self._add(secrets_in(path, content.decode("utf-8-sig", "replace")))
+
+    def learn_folder(self, folder: Path) -> None:
+        """An ignored folder may be huge, so only its own files that are named like secrets."""
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in islice(entries, _MOST_NAMES):
+                with suppress(OSError):
+                    is_worth_it = is_named_secret(folder.name, entry.name) and entry.is_file()
+                    if is_worth_it and entry.stat().st_size <= LARGEST_FILE:
+                        self.learn(entry.name, Path(entry).read_bytes())
 
     def __call__(self, text: str) -> str:
         parts, shown = [], 0

@@ -11,6 +11,7 @@ from pathlib import Path
 from paul_lint.workspace.baseline import Baseline
 from paul_lint.workspace.change import Change, Entry
 from paul_lint.workspace.keys import below, parents
+from paul_lint.workspace.lines import is_undone
 from paul_lint.workspace.repository import committed
 from paul_lint.workspace.snapshot import Snapshot
 from paul_lint.workspace.store import Store
@@ -32,7 +33,7 @@ def compare(root: Path, store: Store, before: Snapshot, after: Snapshot) -> list
         heads = {s.stagings[home].head for s in (before, after) if home in s.stagings}
         if len(heads) > 1:
             work.recall(change.after for change in changes)
-        judged += [work.judge(change) for change in changes]
+        judged += work.judge_all(changes)
     return sorted(judged, key=lambda change: change.path)
 
 
@@ -97,7 +98,27 @@ class _Work:
         known = self._store.in_git(name for _, name in names)
         self._from_history = {entry for entry, name in names if name in known}
 
-    def judge(self, change: Change) -> Change:
+    def judge_all(self, changes: Sequence[Change]) -> list[Change]:
+        judged = [self._judge(change) for change in changes]
+        edited = (c for c in judged if c.dirty and not c.discarded and c.path in self._head)
+        bases = {change.path: self._head[change.path].split()[1] for change in edited}
+        at_hand = self._store.at_hand(bases.values())
+        return [
+            replace(change, discarded=self._was_reset(change, bases[change.path]))
+            if bases.get(change.path) in at_hand
+            else change
+            for change in judged
+        ]
+
+    def _was_reset(self, change: Change, base: str) -> bool:
+        """Whether the file lost all its uncommitted lines, as in a reset and then an edit."""
+        if not (change.before and change.after):
+            return False
+        files = [self._store.file(blob) for blob in (base, change.before.blob, change.after.blob)]
+        is_small = all(file.stat().st_size <= _MAX_TEXT_BYTES for file in files)
+        return is_small and is_undone(*(file.read_bytes() for file in files))
+
+    def _judge(self, change: Change) -> Change:
         head, staged = self._head.get(change.path), self._staged.get(change.path)
         if change.ignored and (head or staged):
             change = replace(change, ignored=False)

@@ -120,6 +120,10 @@ class Workspace:
         around = [(join(found.top, path), entry) for path, entry in self._around(found).secrets]
         return [*found.secrets, *around]
 
+    def ignored_folders(self, snapshot: str) -> set[str]:
+        """The topmost folders that it left out."""
+        return self._load(snapshot).skipped
+
     def _require_root(self) -> None:
         """`git clean` at the top of a repository takes an untracked project's folder too."""
         if not os.path.lexists(self.root) and (top := self._latest().top) and os.path.isdir(top):

@@ -66,11 +66,30 @@ class _Commit:
                 return
             self._refuse_staged_work(news, parent, draft.write_tree())
             described = [changes[path] for path in sorted(news)]
-            refusal = draft.commit(message(self._conclusion.job.plan, self._task, described))
+            with self._conclusion.watching() as by_hooks:
+                refusal = draft.commit(message(self._conclusion.job.plan, self._task, described))
+        committed = {change.path for change in described if refusal is None}
+        self._answer_hooks([change for change in by_hooks if change.path not in committed])
         if refusal is not None:
             raise self._refused(refusal)
         self._changes = changes
         self._finish(repository.commit_saying(trailer(self._task)) or repository.resolve("HEAD"))
+
+    def _answer_hooks(self, changes: list[Change]) -> None:
+        """A hook that stashes or cleans, and then fails, takes uncommitted work with it."""
+        conclusion = self._conclusion
+        protected = [key for keys in conclusion.state.itinerary.protected.values() for key in keys]
+        own = {change.path for change in conclusion.changes}
+        harm = [
+            change
+            for change in changes
+            if (change.discarded and change.before)
+            or (change.path not in own and any(covers(key, change.path) for key in protected))
+        ]
+        conclusion.put_back(harm, "a commit hook must not change it")
+        if harm:
+            names = list_paths(change.path for change in harm)
+            self._say("warning", f"ran a commit hook that harmed {names}, which was put back")
 
     def _committable(self, draft: Repository) -> dict[str, Change]:
         """Without what the task itself has made git ignore, or another repository holds."""
@@ -136,12 +155,14 @@ def _undeclared_to_leave(
     """By reason. A folder or a wide glob is not enough to declare a `.env*`."""
     named = [key for key in task.stop.files if PurePosixPath(key).name.startswith(".env")]
     secret = {c.path for c in changes if c.secret and not any(covers(k, c.path) for k in named)}
+    copies = {c.path for c in changes if conclusion.copies_a_secret(c)}
+    secret |= copies - set(task.stop.files)
     steps = conclusion.state.steps_of(task.number)
     by_caller = {c.path for step in steps if step.author == "caller" for c in step.changes}
     is_inline = task.attempts[-1].executor == INLINE
     doubtful = {c.path for c in changes if is_inline or c.path in by_caller} - secret
     return {
-        "a .env file may hold secrets": secret,
+        "it may hold secrets": secret,
         "it may be your own work": {path for path in doubtful if not task.declares(path)},
     }
 

@@ -58,7 +58,9 @@ class Guard:
         if diagnosis.repaired is not None and not self.evaluation.repair(
             change, diagnosis.repaired
         ):
-            message = f"{change.path} has {', '.join(diagnosis.repairs)}, left as you edited it."
+            message = (
+                f"{change.path} has {', '.join(diagnosis.repairs)}, left as the edit may be yours."
+            )
             yield Evidence(CHECK, "unverified", message, path=change.path)
         elif diagnosis.repaired is not None:
             message = (

@@ -56,7 +56,12 @@ def test_a_declared_file_stays_editable(make, bullet):
 
 @pytest.mark.parametrize(
     "harm",
-    ["git reset -q --hard; git clean -qfdx", "git stash -qu", "rm notes.txt db/seed.sql .env"],
+    [
+        "git reset -q --hard; git clean -qfdx",
+        "git stash -qu",
+        "rm notes.txt db/seed.sql .env",
+        "git checkout -q .; echo more >> db/seed.sql",
+    ],
 )
 def test_uncommitted_work_that_an_agent_discards_is_put_back(make, harm):
     project = make(task("a.txt"), files={**FILES, ".gitignore": ".env\n"})

@@ -72,3 +72,9 @@ def test_a_task_that_declares_the_plan_or_the_state_is_always_inline(make, path)
     assert project.apply().exit_code == 3
     project.write({path: project.read(path) + "\nA note.\n"})
     assert (project.apply().exit_code, project.agents.calls) == (0, [])
+
+
+def test_only_a_declared_file_has_its_encoding_repaired(inline):
+    inline.write({"a.txt": "\ufeffa\n", "mine.txt": "\ufeffmine\n"})
+    inline.apply()
+    assert (inline.tree()["a.txt"], inline.tree()["mine.txt"][:3]) == (b"a\n", b"\xef\xbb\xbf")

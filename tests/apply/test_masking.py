@@ -36,6 +36,7 @@ def knowing(path, text):
         ("local.json", '{"db": {"port": 5, "dbPass": "tiger9lily"}}', "tiger9lily"),
         ("config.local.yml", "db: {user: bob, pw: swordfish}", "swordfish"),
         ("local_settings.py", "SECRET_KEY = 'k(8&x z'", "k(8&x z"),
+        ("wp-config.php", "<?php define('DB_PASSWORD', 'abc123xyz789');", "abc123xyz789"),
         ("token.txt", "swordfish\n", "swordfish"),
         ("passwords.txt", "correct horse\nbattery staple\n", "battery staple"),
         ("private.txt", "opensesame\nand more\n", "opensesame"),
@@ -117,3 +118,12 @@ def test_no_value_of_an_env_file_is_left_and_masking_twice_changes_nothing(value
     masked = mask(text + " ".join(values))
     assert not any(value in masked for value in values)
     assert mask(masked) == masked
+
+
+def test_an_ignored_folder_gives_its_secret_files_and_not_its_code(tmp_path):
+    (tmp_path / "creds.json").write_text('{"id": "opensesame"}')
+    (tmp_path / "auth.js").write_text('const title = "Sign in again"')
+    (tmp_path / "names.json").write_text('{"id": "Alexandria"}')
+    mask = Masker()
+    mask.learn_folder(tmp_path)
+    assert mask("opensesame, Sign in again, Alexandria") == f"{MASK}, Sign in again, Alexandria"

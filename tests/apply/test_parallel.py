@@ -76,3 +76,16 @@ def test_a_failed_tasks_stray_edits_do_not_outlive_it(make):
     project.agents.task(2, Turn({"stray.txt": "half"}, fails="quota"), Turn({"b.txt": "b"}))
     assert project.apply().exit_code == 0
     assert sorted(work_tree(project)) == NAMES
+
+
+def test_a_reset_that_reaches_another_tasks_file_is_not_taken_for_its_work(make):
+    project = make(*map(task, NAMES[:2]), delegation="parallel", files={"a.txt": "old\n"})
+    project.write({"a.txt": "old\nmine\n"})
+    was_reset = threading.Event()
+    waiting = Turn(call=lambda _: was_reset.wait(30) and project.write({"a.txt": "old\nnew\n"}))
+    project.agents.task(1, waiting, Turn(shell="echo new >> a.txt"))
+    resetting = Turn(shell="git reset -q --hard", call=lambda _: was_reset.set())
+    project.agents.task(2, resetting, Turn({"b.txt": "b"}))
+    result = project.apply()
+    assert result.exit_code == 0 and "Retried: 0" in result.stdout
+    assert project.read("a.txt") == "old\nmine\nnew\n"

@@ -8,7 +8,7 @@ import pytest
 from paul_lint.testing.scripted import Turn
 from paul_lint_commit.message import commit_type
 from paul_lint_commit.repository import Repository
-from support.plans import project_with, task
+from support.plans import project_with, task, work_tree
 from support.trees import sh, tree
 
 FILES = {".gitignore": ".env\nbuild/\n", "a.txt": "one\n", "b.txt": "two\n", "c.txt": "three\n"}
@@ -201,6 +201,33 @@ def test_a_refusing_hook_stops_the_run_and_loses_nothing(project, name):
     assert project.apply().exit_code == 0
     assert (commits(project), uncommitted(project)) == (THE_COMMIT, before)
     assert len(project.agents.prompts(1)) == 1
+
+
+@pytest.mark.parametrize("harm", ["git checkout -q .; git clean -fdq", "git stash -qu"])
+def test_what_a_failing_hook_takes_away_is_put_back(project, harm):
+    sh(project.root, "echo mine >> c.txt; echo mine > mine.txt")
+    expected = work_tree(project) | {"a.txt": b"edited\n", "new.txt": b"new\n"}
+    hook(project, "pre-commit", f"{harm}; exit 1")
+    assert "a commit hook that harmed" in commit(project, exit_code=1)
+    assert work_tree(project) == expected
+
+
+def test_what_a_hook_writes_is_undone_and_a_protected_file_is_put_back(tmp_path):
+    project = project_with(tmp_path, task("a.txt"), files=FILES, protect=["b.txt"])
+    project.agents.task(1, Turn({"a.txt": "edited\n"}))
+    hook(project, "pre-commit", "for f in ?.txt; do echo tidy >> $f; done; git add a.txt")
+    before = work_tree(project)
+    commit(project)
+    assert (project.read("b.txt"), project.read("c.txt")) == ("two\n", "three\ntidy\n")
+    assert project.run("undo").exit_code == 0
+    assert work_tree(project) == before
+
+
+def test_an_undeclared_copy_of_a_secret_file_is_not_committed(project):
+    project.write({".env": "TOKEN=s3cr3t-v4lue-123\n"})
+    project.agents.task(1, Turn({"a.txt": "edited\n", "new.txt": "new\n"}, shell="cp .env env.bak"))
+    assert "does not declare env.bak" in commit(project)
+    assert commits(project) == THE_COMMIT
 
 
 def test_after_a_refusal_the_run_can_go_on_without_commits(project):
