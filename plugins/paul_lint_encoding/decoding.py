@@ -111,7 +111,10 @@ def read(data: bytes, policy: Policy, expected: str = "") -> Reading | None:
         if _BINARY_BYTES.search(data):
             return _read_wide(data, None)
     chunks = dict.fromkeys(m[0] for m in _CHUNK.finditer(data.removeprefix(codecs.BOM_UTF8)))
-    forms, certain = _legacy_forms(data, b" ".join(chunks), policy, words_in(expected), form.bom)
+    # People test with the bare alphabet, which is spelt like no word.
+    letters = LANGUAGES[policy.language].letters
+    known = words_in(f"{expected} {letters} {letters.upper()} {letters}{letters.upper()}")
+    forms, certain = _legacy_forms(data, b" ".join(chunks), policy, known, form.bom)
     return Reading(forms[0].decode(data), forms) if certain else undecoded(data, forms)
 
 

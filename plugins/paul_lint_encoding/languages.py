@@ -20,7 +20,7 @@ _BALTIC = ("cp1257",)
 
 # Other languages' bytes often read as Polish letters ("mañana" as "mańana"), but seldom spell it.
 _NOT_POLISH = (
-    r"[ćńśź][aąeęioóuy]|[aąeęoóuy][ąę]|[ąę][aąeęioóuyjrnmńhf]|^[ąęń]|[^aąeęioóuy]ń|[qvx]"
+    r"[ćńśź][aąeęioóuy]|[aąeęoóuy][ąę]|[ąę][aąeęioóuyjrnmńhf]|^[ąęń]|[^aąeęioóuyrśź]ń|[qvx]"
     r"|^(?!zł$|św$|śr$|płn$|płd$|pł$|dł$)[^aąeęioóuy]+$"
 )
 

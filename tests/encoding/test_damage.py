@@ -81,7 +81,10 @@ def test_earlier_words_vouch_for_a_two_byte_code_page():
     )
 
 
-@pytest.mark.parametrize("word", ["błąd", "Zażółć", "wartość", "Usuń", "Śląsk", "10 zł"])
+@pytest.mark.parametrize(
+    "word",
+    ["błąd", "Zażółć", "wartość", "Usuń", "Śląsk", "10 zł", "Zażółć gęślą jaźń", "ąćęłńóśźż"],
+)
 @pytest.mark.parametrize("codec", ["cp1250", "iso8859-2"])
 def test_polish_decides_a_single_word(word, codec):
     text = f'label = "{word}"\n'
