@@ -1,6 +1,7 @@
 """The checks of `paul-lint doctor`. None of them asks a model anything."""
 
 import argparse
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -20,6 +21,8 @@ from paul_lint import (
     parse_plan,
 )
 
+_OLDEST_GIT = (2, 32)
+"""From here on, GIT_CONFIG_GLOBAL keeps the user's settings away from the snapshots."""
 _SECONDS = 20
 
 
@@ -46,7 +49,7 @@ def run(args: argparse.Namespace, plugins: Plugins) -> int:
 
 
 def _examine(plugins: Plugins) -> Iterator[Row]:
-    yield _program("git", "git", "Install git, and put it on PATH.")
+    yield _recent(_program("git", "git", "Install git, and put it on PATH."))
     yield _program("bash", find_bash() or "bash", "Install bash; on Windows, Git for Windows.")
     found = find_root(Path.cwd())
     if found is None:
@@ -65,6 +68,14 @@ def _examine(plugins: Plugins) -> Iterator[Row]:
     else:
         yield Row("ok", "configuration", CONFIG_FILE if project.config_bytes else "the defaults")
     yield from _executors(project.executors.values())
+
+
+def _recent(git: Row) -> Row:
+    version = re.search(r"version (\d+)\.(\d+)", git.message)
+    if version and tuple(map(int, version.groups())) < _OLDEST_GIT:
+        remedy = "Install git {}.{} or later.".format(*_OLDEST_GIT)
+        return Row("problem", "git", git.message, remedy)
+    return git
 
 
 def _program(name: str, program: str, remedy: str) -> Row:

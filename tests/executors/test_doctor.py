@@ -102,3 +102,8 @@ def test_outside_a_project(doctor, tmp_path):
     shutil.rmtree(tmp_path / ".paul")
     (tmp_path / ".git").mkdir()
     assert "note project no .paul/ here or above" in doctor()[1]
+
+
+def test_an_old_git_is_a_problem(doctor, tmp_path, monkeypatch):
+    fake_program(tmp_path / "bin", "git", "echo git version 2.30.2", monkeypatch)
+    assert "problem git git version 2.30.2 Install git 2.32 or later." in doctor()[1]
