@@ -67,7 +67,8 @@ def main(argv: Sequence[str] | None = None, extra_plugins: Mapping[str, object] 
             raise
         return _fail(_describe(error, plugins), EXIT_FAILED)
     finally:
-        gc.set_threshold(*thresholds)
+        if argv is not None:
+            gc.set_threshold(*thresholds)
 
 
 def all_commands(plugins: Plugins) -> dict[str, Subcommand]:

@@ -45,7 +45,7 @@ def unfinished_business(job: Job, *, restart: bool) -> Iterator[str]:
         for plan in (plan for plan in plans if not _is_finished(job, plan)):
             yield (
                 f"The plan depends on {plan.name}, which has neither a SUMMARY nor a run that "
-                "completed with no task skipped."
+                "completed with no task skipped, nor its verification."
             )
 
 

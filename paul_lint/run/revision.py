@@ -117,6 +117,11 @@ def _safeguards(job: Job) -> Iterator[str]:
     for task in plan.tasks:
         parts += [(f"task {task.number} type", task.type)]
         parts += [(f"task {task.number} {tag}", task.text(tag)) for tag in _CHECKS]
+        # An action can say that the tests are to fail, and so change what their status is worth.
+        checks = job.project.hook.paul_checklist(
+            text=task.text("verify"), task=task, project=job.project
+        )
+        parts += [(f"task {task.number} is judged", checks.undecided or "")] if checks else []
     parts += [("configuration", job.project.config_bytes.decode("utf-8-sig", "replace"))]
     for place, text in parts:
         yield from (f"{place}: {line.strip()}" for line in text.splitlines() if line.strip())

@@ -153,11 +153,14 @@ class TaskState:
 
     @property
     def unverified(self) -> list[str]:
-        """What nobody saw hold, although the task was accepted."""
-        if self.status != "accepted" or not self.attempts:
+        """What nobody saw hold, although the run went on."""
+        is_waived = self.status == "skipped" and self.number == VERIFICATION
+        if not (self.attempts and (is_waived or self.status == "accepted")):
             return []
         unseen = ("open", "unverified", "reject", "escalate")
         found = [item.message for item in self.attempts[-1].evidence if item.verdict in unseen]
+        if is_waived:
+            return ["Skipped by the person.", *found]
         return ["Accepted by the person, not by the checks.", *found] if self.overruled else found
 
 

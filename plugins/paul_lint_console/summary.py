@@ -17,7 +17,7 @@ def counts(state: RunState) -> dict[str, int]:
     smooth = [t for t in delegated if t.status == "accepted" and not (t.retries or t.escalated)]
     extra = {
         "Tasks done inline": sum(t.status == "accepted" and not t.delegated for t in work),
-        "Skipped": sum(task.status == "skipped" for task in state.tasks.values()),
+        "Skipped": sum(t.status == "skipped" for t in state.tasks.values() if t.number),
     }
     fixed = {
         "Tasks delegated": len(delegated),

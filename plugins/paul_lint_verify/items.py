@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from paul_lint_verify.shell import ShellError, parse
 from paul_lint_verify.syntax import Chain
-from paul_lint_verify.wording import MAX_SENTENCE, states_result
+from paul_lint_verify.wording import MAX_SENTENCE, expects_of_a_list, states_result
 
 MAX_GROUP = 50
 """How many commands one line of prose can speak of."""
@@ -67,15 +67,16 @@ def attach_prose(items: list[Item]) -> list[Item]:
     """Give each line of prose to the commands that it introduces or explains."""
     result: list[Item] = []
     group: list[Step] = []
-    lead = ""
+    lead = heading = ""
     for at, item in enumerate(items):
         if isinstance(item, Step):
             if group and (item.remark or item.listed or group[-1].remark or len(group) > MAX_GROUP):
                 result, group = _closed(result, group), []
-            group.append(replace(item, lead=f"{lead} {item.lead}".strip()))
+            group.append(replace(item, lead=f"{lead or heading} {item.lead}".strip()))
             lead = ""
             continue
         label = item.text.rstrip("*").endswith(":") and at + 1 < len(items)
+        heading = item.text[-MAX_SENTENCE:] if label and expects_of_a_list(item.text) else ""
         explains = bool(group) and _explains(item, group[-1], label)
         result, group = _closed(result, group, item.text if explains else ""), []
         if explains:

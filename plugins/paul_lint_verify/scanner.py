@@ -83,6 +83,10 @@ class _Scanner:
             found = self._bare(text, after) if asks_to_run(lead, "") and not is_value else None
         if found:
             return self._rest_of_line(text, replace(found[0], lead=lead, listed=listed), found[1])
+        clause = _CLAUSE.match(text, start, end)
+        if clause and text[clause.end(1)] == ";" and (found := self._bare(text, clause.end())):
+            self.items.append(Prose(clause[1], listed))
+            return self._rest_of_line(text, *found)
         end = _paragraph_end(text, start, end)
         lead, steps = quoted_steps(text[start:end], self._policy)
         if steps:

@@ -59,7 +59,12 @@ def _on_files(chain: Chain) -> bool:
 
 def _from_wording(step: Step, chain: Chain, effects: frozenset[Effect]) -> Doubts:
     checker = Effect.CHECKS in effects
-    expected = wording.expectation(step.remark, of_checker=checker)
+    # Of `grep -c` or `wc`, "returns 0" means what it prints.
+    is_silent = effects <= {Effect.CHECKS, Effect.ASSERTS, Effect.PREPARES}
+    remark = (
+        re.sub(r"\b(?:returns|zwraca) 0\b", "exits 0", step.remark) if is_silent else step.remark
+    )
+    expected = wording.expectation(remark, of_checker=checker)
     # A search that prints its matches may be meant to find none.
     listing = any(c.program in SEARCHERS and not is_quiet(c) for c in simples_in(chain))
     explained = listing and not wording.is_bare_lead(step.lead) and not chain.pipelines[0].negated

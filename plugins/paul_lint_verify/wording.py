@@ -15,29 +15,32 @@ MAX_SENTENCE = 400
 # Words that begin or continue a sentence, and are hardly ever a command's argument.
 PROSE_WORDS = words(
     """a after again against all also an and are as at be before both but by can clean cleanly
-    compile compiles complete completes configures confirm confirms contain contains correctly
-    does each every exist exists exit exits expect expected fail fails find finds for from give
-    gives green has have if in inside is it its list lists locally manually match matches must
-    no not of ok on once only or output outputs pass passed passes passing print prints produce
-    produces render renders report reports return returns runs should show shows so start starts
-    still succeed succeeds successful successfully suite sure that the then there these they
-    this to verifies verify via was when where whether which while will with without work works
-    yields zero bez daje działa kończy nie oraz pokazuje powinien powinno przechodzi
-    przechodzą się zawiera zwraca ainda cobre com compila confirma deve em limpo mostra nos
-    passa passam retorna sem verde con debe devuelve muestra pasa sin avec doit passe retourne
-    réussit sans läuft liefert mit ohne und zeigt"""
+    compile compiles complete completes configures confirm confirms contain contains correctly does
+    each every exist exists exit exits expect expected fail fails find finds for from give gives
+    green has have if in inside is it its list lists locally looks manually match matches must no
+    not of ok on once only or output outputs pass passed passes passing print prints produce
+    produces render renders report reports return returns runs seems should show shows so start
+    starts still succeed succeeds successful successfully suite sure that the then there these they
+    this to unchanged verifies verify via was when where whether which while will with without work
+    works yields zero bez daje działa kończy nie oraz pokazuje powinien powinno przechodzi
+    przechodzą się zawiera zwraca ainda cobre com compila confirma deve em limpo mostra nos passa
+    passam retorna sem verde con debe devuelve muestra pasa sin avec doit passe retourne réussit
+    sans läuft liefert mit ohne und zeigt"""
 )
 _SUCCESS_FILLER = words(
     """0 a all and are be both build builds clean cleanly code command compile compiles completes
     error errors existing exit exits expect expected failures green is it locally must no now ok
     pass passed passes passing regressions returns runs should status still succeed succeeds
     success successful successfully suite test tests the they to ts type typescript with without
-    zero compila passa passam verde przechodzi przechodzą"""
+    zero compila passa passam verde przechodzi przechodzą kończy się kodem kod wyjścia sukcesem
+    powodzeniem zwraca z"""
 )
 _STATUS_ZERO = (
     r"\b(?:pass(?:es|ed|ing|am?)?|succe(?:eds?|ss|ssful|ssfully)|przechodz[ią]"
-    r"|exits?(?: with)?(?: code| status)?[ :=]*(?:0|zero))\b"
+    r"|exits?(?: with)?(?: code| status)?[ :=]*(?:0|zero)"
+    r"|kod(?:em)?(?: wyjścia)? 0|sukcesem|powodzeniem)\b"
 )
+_EXISTS = r"(?:(?:the|file|folder|it|plik|must|should|musi|powinien) )*(?:exists?|istnie(?:je|ć))"
 _NO_FAULTS = (
     r"\b(?:no|zero|0|without|sem|bez) (?:\w+ ){0,2}?"
     r"(?:errors?|erros|failures?|failed|warnings?|regressions?|issues|błędów)\b"
@@ -51,8 +54,10 @@ _HEDGE = (
     r"\b(?:except|unless|if|or|when|once|after|until|against|from|pre-?existing|known|baseline"
     r"|no new (?!warn)\w+|optional(?:ly)?|may|might|apart|besides|ignor\w+)\b"
 )
+_ABSENCE = r"\b(?:no|none|nothing|zero|without|gone|absent|removed|deleted|empty|brak)\b"
 _EXPECTING = (
-    r"(?i)\W*+(?:expect|should|must|returns?\b|prints?\b|output|result|exits?\b)|\s*(?:→|[-=]>)"
+    r"(?i)\W*+(?:expect|should|must|returns?\b|prints?\b|output|result|exits?\b"
+    r"|(?:plik )?(?:musi|powin|oczekiw))|\s*(?:→|[-=]>)"
 )
 _BARE_LEAD = (
     r"(?:(?:then|and|also|now|first|finally|next|re-?run|run|running|execute|verify|check|confirm"
@@ -68,6 +73,8 @@ def expectation(remark: str, *, of_checker: bool) -> Expectation:
     tokens = re.findall(r"\w+", text)
     if not tokens:
         return "other" if re.search("[✗✘❌]", text) else "success"
+    if re.fullmatch(_EXISTS, " ".join(tokens)):
+        return "success"
     first = re.split(r"[.;] ", text)[0]
     wanted = f"{_STATUS_ZERO}|{_NO_FAULTS}|{_CLEAN}" if of_checker else _STATUS_ZERO
     if not re.search(wanted, first) or re.search(_HEDGE, first) or _speaks_of_failure(first):
@@ -85,6 +92,12 @@ def states_result(text: str) -> bool:
     return bool(re.match(_EXPECTING, text))
 
 
+def expects_of_a_list(label: str) -> bool:
+    """Whether a label, such as "Expect no matches from:", turns the meaning of every bullet."""
+    text = label[-MAX_SENTENCE:].lower()
+    return bool(re.search(_ABSENCE, re.sub(_NO_FAULTS, "", text)) or _speaks_of_failure(text))
+
+
 def is_bare_lead(lead: str) -> bool:
     """Whether the words before a command say no more than "run"."""
     return bool(re.fullmatch(_BARE_LEAD, lead.lower()))
@@ -93,7 +106,7 @@ def is_bare_lead(lead: str) -> bool:
 def lead_changes_meaning(lead: str, *, of_checker: bool) -> bool:
     text = lead[-MAX_SENTENCE:].lower()
     foreign = re.search(r"[^\W\x00-\x7f]", text) and not is_bare_lead(text)
-    absence = re.search(r"\b(?:no|none|nothing|zero|without|gone|absent|removed|deleted)\b", text)
+    absence = re.search(_ABSENCE, text)
     hedged = re.search(_HEDGE, text) or prepares(text)
     return bool(foreign or hedged or _speaks_of_failure(text) or (absence and not of_checker))
 

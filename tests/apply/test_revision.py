@@ -73,3 +73,11 @@ def test_an_inline_caller_cannot_loosen_its_own_check(make):
     edit(project, "test -f a.txt", "true")
     assert "boundaries or checks were edited" in project.apply().stdout
     assert "would be put back" in project.answer("no").stdout
+
+
+def test_an_action_that_excuses_failing_tests_needs_a_yes(make):
+    project = make(HUMAN_VERIFY, task("a.txt", "sh test_a.sh"))
+    project.apply()
+    edit(project, "Write the content.", "Write it. The tests should fail.")
+    asked = project.apply()
+    assert asked.exit_code == 3 and "wants a failing test" in asked.stdout

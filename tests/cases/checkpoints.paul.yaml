@@ -108,3 +108,20 @@ the_final_verification_has_the_last_tasks_judge:
   then:
     - answer: accept
       expect: {output: {has: Verification unverified}}
+
+a_skipped_final_verification_is_listed_as_unverified:
+  plan: {tasks: [{files: a.txt}], verification: ["`test -f b.txt`"]}
+  agent: {1: *write-a}
+  answers: [skip]
+  expect:
+    output: {has: "Verification unverified: `test -f b.txt` exited with 1", lacks: "Skipped:"}
+
+accept_says_what_it_could_not_bring_back:
+  plan: {tasks: [{files: a.txt}], protect: [db.sql]}
+  files: {db.sql: old}
+  agent: {1: {writes: {a.txt: a, db.sql: new}}}
+  expect: {exit-code: 3}
+  then:
+    - writes: {db.sql: mine}
+      answer: accept
+      expect: {tree: {db.sql: mine}, output: {has: db.sql stays aside}}

@@ -50,6 +50,12 @@ FILES = {
         ("sh test_bad.sh passes all 12 cases", "reject"),
         ("Before finishing:\n- [ ] `sh test_bad.sh` succeeds\n- [ ] It is blue", "reject open"),
         ("# The greeting\ngrep -q beta a.txt", "reject"),
+        ("date; test -f no", "open reject"),
+        ("test -f no  # must exist", "reject"),
+        ("test -f no  # plik musi istnieć", "reject"),
+        ("`test -f no` returns 0", "reject"),
+        ("`sh test_bad.sh` kończy się kodem 0", "reject"),
+        ("With no errors:\n- `sh test_good.sh`\n- `sh test_bad.sh`", "pass reject"),
     ],
 )
 def test_a_status_that_decides(bench, text, verdicts):
@@ -221,3 +227,9 @@ def test_output_is_held_in_bounded_memory(bench):
         tracemalloc.stop()
     assert evidence.detail.endswith("the end") and len(evidence.detail) <= 4000
     assert peak < 30_000_000
+
+
+def test_a_label_speaks_of_every_bullet_under_it(bench):
+    bench.write(FILES)
+    text = "Expect no matches from:\n- `grep x a.txt`\n- `grep y a.txt`\nThen:\n- `test -f no`"
+    assert bench.verdicts(text) == "open open reject"
