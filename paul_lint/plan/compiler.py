@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 
 from lark import Lark
+from lark.lexer import TerminalDef
 from lark.parsers.lalr_analysis import Shift
 
 from paul_lint.plan.parser import FOLDER, GRAMMARS, Tables, checksum
+
+POSSESSIVE_GROUP_END = r"(?<!\\)\)(?=(?:[*+?]|\{[\d,]+\})\+)"
 
 _HEADER = '''"""Generated from the .lark files by `python -m paul_lint.plan.compiler`."""
 
@@ -24,7 +28,17 @@ def load(name: str) -> Lark:
         parser="lalr",
         keep_all_tokens=True,
         maybe_placeholders=False,
+        edit_terminals=_guard_possessive_groups,
     )
+
+
+def _guard_possessive_groups(terminal: TerminalDef) -> None:
+    """Before 3.11.5, `re` keeps what such a group's last, failed round read (cpython#106052).
+
+    A closing alternative that never matches puts the position back.
+    """
+    if terminal.pattern.type == "re":
+        terminal.pattern.value = re.sub(POSSESSIVE_GROUP_END, "|(?!).)", terminal.pattern.value)
 
 
 def compile_grammar(name: str) -> Tables:

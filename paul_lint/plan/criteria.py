@@ -17,7 +17,7 @@ _JOINT = rf"(?:[-_\u2011]|{_SPACE})?"
 _NAMED = rf"[Aa][Cc](?<![A-Z\d]..)(?<![a-z]a.)s?{_JOINT}(?P<id>{_ID})"
 _MENTION = re.compile(_NAMED)
 _BULLET = r"(?:[-*+•|]|\d++[.)])(?:[^\S\n]\[.\])?"
-_LEAD = rf"""(?:(?P<hashes>#++)|{_BULLET}|<\w++ id=["'])?(?:[^\S\n]|[*_`\[])*+"""
+_LEAD = rf"""(?:(?P<hashes>#++)|{_BULLET}|<\w++ id=["'])?(?:[^\S\n]|[*_`\[]|(?!))*+"""
 _DEFINITION = re.compile(rf"\n[^\S\n]*+(?P<lead>{_LEAD}){_NAMED}")
 _MAX_LEAD = 40
 _SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→/,+&]|,{_SPACE}and){_SPACE}?"

@@ -9,7 +9,7 @@ from paul_lint.plan.parser import Token
 
 _MAX_LENGTH = 4096
 _MAX_BRACES = 32
-_PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+)*+(?:/\*{0,2})?)(?<!_)\1")
+_PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+|(?!))*+(?:/\*{0,2})?)(?<!_)\1")
 
 
 def _words(listing: str) -> frozenset[str]:

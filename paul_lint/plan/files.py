@@ -10,7 +10,7 @@ from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
 from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Token, grammar
 
-_REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\})++)")
+_REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\}|(?!))++)")
 _NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
 _LEAD_INS = (
     "a add all and any create delete edit every existing in modify new or remove the to update"

@@ -34,7 +34,9 @@ def read_frontmatter(text: str) -> Frontmatter:
 
 
 def _locate(text: str) -> tuple[Span, int, Problem | None]:
-    lead = re.match(r"(?:\s++|<!--(?:[^-]++|-(?!->))*+-->|\ufeff)*+(---++[ \t\r]*+\n)?", text)
+    lead = re.match(
+        r"(?:\s++|<!--(?:[^-]++|-(?!->)|(?!))*+-->|\ufeff|(?!))*+(---++[ \t\r]*+\n)?", text
+    )
     start = lead.end() if lead else 0
     is_opened = lead is not None and lead[1] is not None
     if not is_opened and not text[start : start + 6].lower().startswith(("phase:", "plan:")):

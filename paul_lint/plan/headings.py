@@ -20,7 +20,7 @@ _SECTIONS = {
     "success criteria": "success_criteria",
     "output": "output",
 }
-_LABEL = r"(?im)^(?:- )?\**do not change\**:[^\n]*+(?:\n[ \t]*+[-*+•] [^\n]*+)*+"
+_LABEL = r"(?im)^(?:- )?\**do not change\**:[^\n]*+(?:\n[ \t]*+[-*+•] [^\n]*+|(?!))*+"
 
 
 def find_sections(text: str, span: Span, fences: Sequence[Span]) -> Iterator[tuple[str, Span]]:

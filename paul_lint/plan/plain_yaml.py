@@ -10,8 +10,8 @@ import re
 
 from paul_lint.plan.model import NOWHERE, Field, Span, Text, as_span, as_text
 
-_SCALAR = r"""(?:([\w~/.](?:[^\r\n:# ]++|:(?=\S)| ++(?![#\r\n]))*+)|"([^"\\\n]*+)")"""
-_LINE_END = r" *+(?:(?<= )#[^\r\n]*+)?(?:\r?\n)++"
+_SCALAR = r"""(?:([\w~/.](?:[^\r\n:# ]++|:(?=\S)| ++(?![#\r\n])|(?!))*+)|"([^"\\\n]*+)")"""
+_LINE_END = r" *+(?:(?<= )#[^\r\n]*+)?(?:\r?\n|(?!))++"
 _LINE = rf"(?:(\w[\w-]{{0,99}}+):|( *+)-)(?: ++(?:{_SCALAR}|(\[[^\[\]\n]*+\])))?{_LINE_END}"
 _FLOW_ITEM = r""" *+(?:([\w~/.][\w/.-]*+)|"([^"\\]*+)") *+(?:,|(?=\]))"""
 _KEY, _INDENT, _PLAIN, _QUOTED, _FLOW = range(1, 6)
