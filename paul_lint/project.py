@@ -39,6 +39,8 @@ class Project:
         if config_bytes is None:
             path = self.root / CONFIG_FILE
             config_bytes = path.read_bytes() if path.is_file() else b""
+            if not config_bytes and os.path.exists(misnamed := path.with_suffix(".yml")):
+                raise UsageError(f"{misnamed} would not be read. Rename it to {path.name}.")
         self.config_bytes = config_bytes
 
     @classmethod

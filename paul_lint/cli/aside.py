@@ -67,7 +67,9 @@ def _list(record: Record, *, everything: bool, as_json: bool) -> None:
         task = f"task {entry['task']}: " if entry["task"] else ""
         print(f"{entry['entry']}  {task}{one_line(entry['why'])}")
         print(*(f"     {one_line(path, 500)}" for path in entry["files"]), sep="\n")
-    if entries:
+    if entries and record.cleaned:
+        print(f"Run {record.id} has been cleaned, so these cannot be brought back.")
+    elif entries:
         print(f"Bring one back with `paul-lint aside --run {record.id} --restore N [--to DIR]`.")
     else:
         print(f"Run {record.id} set nothing aside.")

@@ -52,7 +52,8 @@ def main(argv: Sequence[str] | None = None, extra_plugins: Mapping[str, object] 
     try:
         plugins = Plugins.load(requested).including(extra_plugins)
         code = _dispatch(arguments, plugins)
-        sys.stdout.flush()
+        if not sys.stdout.closed:  # The language server closes it.
+            sys.stdout.flush()
         return code
     except BrokenPipeError:
         # Python flushes stdout again at exit, and would report the same error there.

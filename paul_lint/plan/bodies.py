@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from paul_lint.plan.elements import Parent
 from paul_lint.plan.lookahead import Lookahead
-from paul_lint.plan.model import Span
 from paul_lint.plan.slips import Slips
 from paul_lint.plan.tags import Tag, is_near_miss, vocabulary
+
+_MOST_QUOTED_TAGS = 200
 
 _Ending = tuple[int, int, int]
 """Where an element's text stops, where its closing tag ends, and the index of the next tag."""
@@ -26,7 +28,20 @@ class Bodies:
             return opening.end, opening.end, opening.index + 1
         if not (closing and closing.index == opening.index + 1 and closing.stands_out):
             closing = self._ahead.end_of_body(opening, parents[-1].tag.name)
+            closing = closing or self._past_namesakes(opening, parents)
         return self._at(closing) if closing else self._unclosed(opening, parents)
+
+    def _past_namesakes(self, opening: Tag, parents: Sequence[Parent]) -> Tag | None:
+        """The closing tag that a namesake in the text, such as JSX's `<Action`, was paired with."""
+        found = None
+        for tag in islice(self._ahead.after(opening), _MOST_QUOTED_TAGS):
+            if not (tag.closes and tag.stands_out):
+                continue
+            if tag.name == opening.name:
+                found = tag
+            elif any(tag.name == p.tag.name or tag.name in p.takes for p in parents):
+                break
+        return found
 
     def _at(self, closing: Tag) -> _Ending:
         if self._text[closing.end - 1] != ">":
@@ -36,13 +51,16 @@ class Bodies:
     def _unclosed(self, opening: Tag, parents: Sequence[Parent]) -> _Ending:
         """The text runs to a mistaken closing tag, or to the next tag that is in its place."""
         name = opening.name
+        first_line = self._text[opening.end : opening.end + 400].partition("\n")[0]
         for tag in self._ahead.after(opening):
+            # In `<name>Postgres<pros>Solid</pros>`, the next field follows words.
+            is_inline = tag.partner and tag.start < tag.partner.end <= opening.end + len(first_line)
             if tag.name == name and tag.closes and tag.stands_out:
                 return self._at(tag)
             if tag.name == name and not tag.partner and self._ends_line(tag):
                 self._slips.wrong_slash(tag)
-            elif tag.stands_out and _is_expected(tag, parents):
-                return self._ended_by(opening, tag)
+            elif (tag.stands_out or is_inline) and _is_expected(tag, parents):
+                return *self._slips.unclosed(opening, tag), tag.index
             elif self._is_mistaken_closing(tag, name):
                 self._slips.misspelt(tag, name)
             else:
@@ -51,16 +69,6 @@ class Bodies:
             return self._at(tag)
         self.unfinished.append(opening)
         return len(self._text), len(self._text), self._tag_count
-
-    def _ended_by(self, opening: Tag, following: Tag) -> _Ending:
-        content = self._text[opening.end : following.start].rstrip()
-        start = end = opening.end + len(content)
-        if content.endswith(remnant := f"/{opening.name}>"):
-            start -= len(remnant)
-            self._slips.without_bracket(Span(start, end))
-        else:
-            self._slips.unclosed(opening, following)
-        return start, end, following.index
 
     def _is_mistaken_closing(self, tag: Tag, name: str) -> bool:
         is_loose = tag.closes and tag.stands_out and tag.partner is None

@@ -9,6 +9,8 @@ from paul_lint.plan.parser import Token, grammar
 from paul_lint.plan.wording import forbids, frees, has_condition
 
 _NO_HASHES = 7
+_PARTS_OF = (" in:", " of:", " inside:", " within:", " w:")
+"""How a bullet ends that protects only a part of the files under it."""
 
 
 class _Entry:
@@ -86,6 +88,8 @@ def _entries(text: str, lines: list[list[Token]]) -> list[_Entry]:
             _join(text, previous, line, with_paths=False)
         else:
             line.is_conditional = bool(parents) and parents[-1][2]
+            if parents and (lead_in := text[slice(*parents[-1][0].span)]).endswith(_PARTS_OF):
+                line.notes.append(lead_in)
             entries.append(line)
             previous = latest = line
     return entries

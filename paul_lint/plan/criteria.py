@@ -17,14 +17,15 @@ _JOINT = rf"(?:[-_\u2011]|{_SPACE})?"
 _NAMED = rf"[Aa][Cc](?<![A-Z\d]..)(?<![a-z]a.)s?{_JOINT}(?P<id>{_ID})"
 _MENTION = re.compile(_NAMED)
 _BULLET = r"(?:[-*+•|]|\d++[.)])(?:[^\S\n]\[.\])?"
-_LEAD = rf"""(?:(?P<hashes>#++)|{_BULLET}|<\w++ id=["'])?(?:[^\S\n]|[*_`\[]|(?!))*+"""
+_MARK = r"[*_`\[\u2600-\u27bf\ufe0f]"
+_LEAD = rf"""(?:(?P<hashes>#++)|{_BULLET}|<\w++ id=["']|Scenario:)?(?:[^\S\n]|{_MARK}|(?!))*+"""
 _DEFINITION = re.compile(rf"\n[^\S\n]*+(?P<lead>{_LEAD}){_NAMED}")
 _MAX_LEAD = 40
-_SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→/,+&]|,{_SPACE}and){_SPACE}?"
+_SIGN = rf"{_SPACE}?(?:\.\.\.?|[-–—…→~/,+&]|,{_SPACE}and){_SPACE}?"
 _LINK = rf"(?P<link>{_SIGN}|\s{{1,20}}[^\W\d]{{1,7}}\s{{1,20}})"
 _NEXT_MENTION = re.compile(rf"{_LINK}(AC{_JOINT})?(?P<id>{_ID})")
-_RANGE_WORDS = ("through", "thru", "to", "do", "a", "até", "bis", "à")
-_DASHES = ("-", "–", "—", "..", "...", "…", "→")
+_RANGE_WORDS = ("through", "thru", "to", "do", "a", "al", "até", "bis", "à")
+_DASHES = ("-", "–", "—", "..", "...", "…", "→", "~")
 _RANGE_LINKS = _DASHES + _RANGE_WORDS
 _MAX_EXPANDED = 100_000
 """Citations that ranges may add to one plan, which bounds tasks times criteria."""

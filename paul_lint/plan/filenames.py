@@ -9,6 +9,7 @@ from paul_lint.plan.parser import Token
 
 _MAX_LENGTH = 4096
 _MAX_BRACES = 32
+_ENDS = {"`": "`", '"': '"', "“": "”"}
 _PLAIN = re.compile(r"(`?)(\.?\w[\w-]*+(?:[./]\w[\w-]*+|(?!))*+(?:/\*{0,2})?)(?<!_)\1")
 
 
@@ -57,10 +58,11 @@ def reference(text: str, token: Token) -> FileRef:
     word = text[start:end]
     if kind == "QUOTED":
         word = word.lstrip("*_").rstrip("*")
-        word = word[word.index("](") + 2 : -1] if word[0] == "[" else word[1:-1].strip()
+        word = _linked(word) if word[0] == "[" else word[1:].removesuffix(_ENDS[word[0]]).strip()
     else:
         word = _unadorned(word)
-    word = word.removeprefix("@") if has_extension(word) or word.endswith("/") else word
+    if (has_extension(word) or word.endswith("/")) and not word.startswith("@types/"):
+        word = word.removeprefix("@")
     # A line number, a symbol or an anchor after the name is about a part of the file.
     if part := re.search(r"(?<=\w)(?::\d[\d,:-]*+$|::|#L?\w[\w-]*+$|['’]s$|:(?=[A-Za-z_]))", word):
         word = word[: part.start()] if has_extension(word[: part.start()]) else word
@@ -150,6 +152,13 @@ def _is_slashed_path(path: str, stands_alone: bool, is_quoted: bool) -> bool:
         return first in _FOLDERS or path[0].islower() or path[0] == "_" or path.istitle()
     is_deep = path.count("/") > 1 and ("_" in path or "-" in path)
     return path[0].islower() and (first in _FOLDERS or is_deep)
+
+
+def _linked(link: str) -> str:
+    """A link's target starts at the plan, so a text that spells the path counts for more."""
+    label, _, target = link[1:-1].partition("](")
+    label = label.strip("`")
+    return label if target.startswith("../") and target.endswith(f"../{label}") else target
 
 
 def _unadorned(word: str) -> str:

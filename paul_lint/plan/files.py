@@ -10,8 +10,12 @@ from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
 from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Token, grammar
 
+_BRACKETED = r"""\[(\s*+["']?[\w.~@-]++[./](?:[^\[\]]++|\[[^\[\]]*+\]|(?!))*+)\]"""
 _REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\}|(?!))++)")
-_NOTHING = ("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "brak", "etc")
+_NOTHING = (
+    *("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "etc"),
+    *("brak", "żadne", "keine", "ninguno", "aucun", "nenhum"),
+)
 _LEAD_INS = (
     "a add all and any create delete edit every existing in modify new or remove the to update"
 )
@@ -25,6 +29,8 @@ def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list
             at = text.index(name, start)
             refs.append(as_file((name, as_span((at, start := at + len(name))), "")))
         return refs
+    if listed := re.compile(_BRACKETED).fullmatch(text, start, end):
+        start, end = listed.span(1)
     doubtful: set[FileRef] = set()
     has_prose = False
     for entry in grammar("files").parse(text, start, end) or ():
@@ -42,7 +48,28 @@ def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list
     if has_prose and doubtful:
         spans = {ref.span for ref in doubtful}
         refs = [ref for ref in refs if ref.span not in spans]
-    return expanded(refs, problems)
+    return expanded(_within_folders(text, refs), problems)
+
+
+def _within_folders(text: str, refs: list[FileRef]) -> list[FileRef]:
+    """In a tree or a nested list, a name stands for a file of the folder above it."""
+    placed: list[FileRef] = []
+    folders: list[tuple[int, str]] = []
+    for ref in refs:
+        start = ref.span.start
+        _, line_feed, margin = text[max(start - 40, 0) : start].rpartition("\n")
+        opens_line = line_feed and not margin.strip(" \t-*+`│├└─|")
+        column = len(margin.rstrip("`*")) if opens_line else -1
+        while folders and column <= folders[-1][0]:
+            folders.pop()
+        if folders and not ref.path.startswith(folders[-1][1]):
+            if placed[-1].path == folders[-1][1]:
+                placed.pop()
+            ref = ref._replace(path=folders[-1][1] + ref.path)
+        if opens_line and ref.path.endswith("/"):
+            folders.append((column, ref.path))
+        placed.append(ref)
+    return placed
 
 
 def expanded(refs: list[FileRef], problems: list[Problem]) -> list[FileRef]:

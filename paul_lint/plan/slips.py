@@ -19,9 +19,20 @@ class Slips:
         self.found: list[Problem] = []
         self._text = text
 
-    def unclosed(self, opening: Tag, following: Tag) -> None:
-        message = f"{opening} is never closed. Add </{opening.name}> before {following}."
-        self._add("unclosed-tag", message, opening.span, self._closing(opening, following.start))
+    def unclosed(self, opening: Tag, following: Tag) -> tuple[int, int]:
+        """Returns the place of what is left of the closing tag, which may be nothing."""
+        start, name = max(opening.end, following.start - 200), opening.name
+        tail = self._text[start : following.start].rstrip()
+        end = start + len(tail)
+        if tail.endswith(remnant := f"/{name}>") and not tail.endswith(f"<{remnant}"):
+            self.without_bracket(Span(end - len(remnant), end))
+        elif tail.endswith(remnant := f"</{name}"):
+            self.unterminated(Tag(name, True, end - len(remnant), end, True))
+        else:
+            remnant, message = "", f"{opening} is never closed. Add </{name}> before {following}."
+            repair = self._closing(opening, following.start)
+            self._add("unclosed-tag", message, opening.span, repair)
+        return end - len(remnant), end
 
     def ends_inside(self, opened: list[Tag]) -> None:
         """One closing tag missing after a whole line is a slip; anything more is a cut."""

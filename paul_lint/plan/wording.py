@@ -13,12 +13,13 @@ _FORBIDDING = (
 )
 _CONDITIONS = "unless|only if|only when|without approval|without asking|chyba że"
 _FREEDOMS = (
-    "except|excepting|exception|other than|apart from|aside from|besides|excluding|but not|outside|"
+    "except|excepting|exception|exceptions|other than|apart from|aside from|besides|excluding|"
     "beyond|only add|only adding|add only|only append|append only|only extend|extend only|additive|"
     "additions only|only addition|only additions|only extended|"
     "may be|may add|may change|may edit|may only|allowed|permitted|editable|is fine|"
     "are fine|is ok|can change|can be changed|can be edited|can be modified|oprócz|z wyjątkiem|"
-    "exceto|excepto|sauf|außer"
+    "but not|outside|everything but|anything but|all but|safe to modify|safe to change|"
+    "safe to edit|poza|wyjątki|exceto|excepto|sauf|außer"
 )
 _PUNCTUATION = re.compile(r"[-—*#(),;:.](?<![.](?=\w))")
 _ALLOWANCES = f"{_CONDITIONS}|{_FREEDOMS}"
@@ -30,7 +31,7 @@ _KEY_WORDS = frozenset(max(phrase.split(), key=len) for phrase in _ALLOWANCES.sp
 @lru_cache(maxsize=64)
 def forbids(title: str) -> bool:
     """Whether a heading means DO NOT CHANGE."""
-    title = _spaced(title).replace("_", " ").replace("’", "'")
+    title = _spaced(title).replace("_", " ").replace("<", " ").replace("’", "'")
     return any(f" {words}" in title for words in _FORBIDDING.split("|"))
 
 

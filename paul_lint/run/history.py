@@ -38,9 +38,10 @@ def stretches(steps: Iterable[Step]) -> dict[str, list[Change]]:
             first = stack.pop()
             discarded = first.dirty and (change.discarded or change.after is None)
             change = replace(first, after=change.after, discarded=discarded)
-        if change.before != change.after:
-            stack.append(change)
-    return {path: stack for path, stack in sorted(by_path.items()) if stack}
+        # One that has come to nothing still knows whose work it began with, should it go on.
+        stack.append(change)
+    changed = {path: [c for c in stack if c.before != c.after] for path, stack in by_path.items()}
+    return {path: stack for path, stack in sorted(changed.items()) if stack}
 
 
 def net(steps: Iterable[Step]) -> list[Change]:

@@ -72,13 +72,13 @@ def _attempt_all(
 def _record_changes(run: Run, changes: list[Change], latest: Window, voided: str | None) -> None:
     """Each change goes to the task that declares it; alone, a task owns them all.
 
-    Any agent's `git reset` reaches a declared file too, so lost work is pinned on none.
+    Any agent's `git reset` reaches a declared file too, so a reset is pinned on none.
     """
     wave = [run.state.tasks[number] for number in latest.tasks]
     by_owner: dict[int | None, list[Change]] = {task.number: [] for task in wave}
     for change in changes:
-        is_loss = change.discarded and change.before
-        owners = [t for t in wave if len(wave) == 1 or (t.declares(change.path) and not is_loss)]
+        is_reset = change.discarded and change.before and change.after
+        owners = [t for t in wave if len(wave) == 1 or (t.declares(change.path) and not is_reset)]
         by_owner.setdefault(owners[0].number if len(owners) == 1 else None, []).append(change)
     shared = by_owner.get(None, [])
     run.close_window(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 
 
@@ -21,6 +22,8 @@ def sketch_plan(
         "verification": [f"- [ ] {item}" for item in verification],
     }
     lines = ["---", "phase: 01-example", "plan: 01", "type: execute", "wave: 1", "depends_on: []"]
+    files = (name.strip() for task in tasks for name in task.get("files", "").split(","))
+    lines += [f"files_modified: {json.dumps([*dict.fromkeys(filter(None, files))])}"]
     lines += [f"autonomous: {str(is_autonomous).lower()}", f"delegation: {delegation}", "---"]
     for tag, body in sections.items():
         lines += ["", f"<{tag}>", *body, f"</{tag}>"] if body else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import stat
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +11,17 @@ from pathlib import Path
 from paul_lint.workspace.baseline import Baseline
 from paul_lint.workspace.change import Change, Entry
 from paul_lint.workspace.keys import below, parents
-from paul_lint.workspace.lines import is_undone
-from paul_lint.workspace.repository import committed
+from paul_lint.workspace.repository import checked_out, committed
 from paul_lint.workspace.snapshot import Snapshot
 from paul_lint.workspace.store import Store
 
 _MAX_TEXT_BYTES = 32 << 20
 
 
-def compare(root: Path, store: Store, before: Snapshot, after: Snapshot) -> list[Change]:
+def compare(
+    root: Path, store: Store, before: Snapshot, after: Snapshot, since: int
+) -> list[Change]:
+    """`since` is when `before` was taken, by the file system's clock."""
     found = list(_differences(before, after))
     store.unpack(entry.blob for c in found for entry in (c.before, c.after) if entry)
     repositories = before.stagings.keys() | before.baselines.keys()
@@ -29,7 +31,7 @@ def compare(root: Path, store: Store, before: Snapshot, after: Snapshot) -> list
         by_repository[home].append(change)
     judged = []
     for home, changes in by_repository.items():
-        work = _Work(root, store, before, home, [change.path for change in changes])
+        work = _Work(root, store, before, home, [change.path for change in changes], since)
         heads = {s.stagings[home].head for s in (before, after) if home in s.stagings}
         if len(heads) > 1:
             work.recall(change.after for change in changes)
@@ -71,9 +73,16 @@ class _Work:
     """Tells uncommitted work from what one repository had at a snapshot."""
 
     def __init__(
-        self, root: Path, store: Store, snapshot: Snapshot, home: str | None, keys: Sequence[str]
+        self,
+        root: Path,
+        store: Store,
+        snapshot: Snapshot,
+        home: str | None,
+        keys: Sequence[str],
+        since: int,
     ) -> None:
-        self._store = store
+        self._store, self._folder, self._since = store, root / (home or ""), since
+        self._names_in_git: dict[str, str] = {}
         self._head: dict[str, str] = {}
         self._staged: dict[str, str] = {}
         self._converted: dict[str, str] = {}
@@ -83,6 +92,7 @@ class _Work:
             return
         self._scope, staging = snapshot.scopes[home], snapshot.stagings[home]
         names = {self._scope.prefix + below(home, key): key for key in keys}
+        self._names_in_git = {key: name for name, key in names.items()}
         self._staged = {names[n]: staging.staged[n] for n in names.keys() & staging.staged.keys()}
         if staging.head:
             head = committed(store.folder, staging.head, list(names), store.git_env())
@@ -100,23 +110,36 @@ class _Work:
 
     def judge_all(self, changes: Sequence[Change]) -> list[Change]:
         judged = [self._judge(change) for change in changes]
-        edited = (c for c in judged if c.dirty and not c.discarded and c.path in self._head)
-        bases = {change.path: self._head[change.path].split()[1] for change in edited}
+        bases = self._checked_out([c.path for c in judged if c.dirty and not c.discarded])
         at_hand = self._store.at_hand(bases.values())
         return [
-            replace(change, discarded=self._was_reset(change, bases[change.path]))
+            replace(change, discarded=self._is_gone(change, bases[change.path]))
             if bases.get(change.path) in at_hand
             else change
             for change in judged
         ]
 
-    def _was_reset(self, change: Change, base: str) -> bool:
-        """Whether the file lost all its uncommitted lines, as in a reset and then an edit."""
+    def _checked_out(self, keys: Sequence[str]) -> dict[str, str]:
+        """The blob that git has put in each file since the snapshot, whatever came after it."""
+        names = {self._names_in_git[key]: key for key in keys if key in self._head}
+        written = checked_out(self._folder, list(names), self._since) if names else {}
+        return {
+            key: version.split()[1]
+            for name, version in written.items()
+            if version in (self._head[key := names[name]], self._staged.get(key))
+        }
+
+    def _is_gone(self, change: Change, base: str) -> bool:
+        """Whether a good part of the uncommitted lines is. After `git stash pop`, they are back."""
         if not (change.before and change.after):
             return False
         files = [self._store.file(blob) for blob in (base, change.before.blob, change.after.blob)]
-        is_small = all(file.stat().st_size <= _MAX_TEXT_BYTES for file in files)
-        return is_small and is_undone(*(file.read_bytes() for file in files))
+        if any(file.stat().st_size > _MAX_TEXT_BYTES for file in files):
+            return False
+        old, mine, new = (Counter(map(bytes.strip, f.read_bytes().splitlines())) for f in files)
+        work = (mine - old) + (old - mine)
+        undone = ((mine - old) & (mine - new)) + ((old - mine) & (new - mine))
+        return undone.total() * 4 > work.total()
 
     def _judge(self, change: Change) -> Change:
         head, staged = self._head.get(change.path), self._staged.get(change.path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,12 +12,13 @@ from functools import cached_property
 from pathlib import Path
 
 from paul_lint.process.programs import git
-from paul_lint.workspace.disk import signature
+from paul_lint.workspace.disk import SECOND, signature
 from paul_lint.workspace.keys import decode_all
 
 READ_ONLY = ("--no-optional-locks", "-c", "core.fsmonitor=")
 _PLACES = ("--show-cdup", "--show-object-format", "--git-dir", "--git-common-dir")
 _MAX_NAMED_PATHS = 100
+_INDEX_ENTRY = re.compile(r"(\d{6} \w+) 0\t([^\0]+)\0  ctime: (\d+):(\d+)")
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,24 @@ def committed(
     wanted = set(paths)
     rows = (row.split("\t", 1) for row in decode_all(found.stdout))
     return {path: " ".join(info.split()[::2]) for info, path in rows if path in wanted}
+
+
+def checked_out(cwd: Path, paths: Sequence[str], since: int) -> dict[str, str]:
+    """The `MODE BLOB` of those `paths` that git has written, or found to be that blob, `since`.
+
+    The index keeps the status that a file had then, even when it has been edited again.
+    """
+    named = (
+        [f":(top,literal){path}" for path in paths] if len(paths) <= _MAX_NAMED_PATHS else [":/"]
+    )
+    listing = ("ls-files", "-z", "--stage", "--debug", "--full-name", "--", *named)
+    found = git(cwd, *READ_ONLY, *listing, check=False).stdout if cwd.is_dir() else b""
+    wanted = set(paths)
+    return {
+        path: version
+        for version, path, seconds, nanoseconds in _INDEX_ENTRY.findall(os.fsdecode(found))
+        if path in wanted and int(seconds) * SECOND + int(nanoseconds) >= since
+    }
 
 
 def _signature(path: Path) -> str | None:

@@ -7,6 +7,7 @@ import hashlib
 import json
 import zlib
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from paul_lint.errors import PaulError
@@ -98,13 +99,13 @@ class Snapshot:
         fields = {"version": VERSION, **vars(self)}
         data = json.dumps(fields, default=_plain, separators=(",", ":")).encode()
         name = hashlib.sha256(data).hexdigest()[:20]
-        if not (path := store.folder / "snapshots" / f"{name}.json.gz").exists():
+        if not (path := _file(store, name)).exists():
             store.write(path, gzip.compress(data, compresslevel=1))
         return name
 
     @classmethod
     def load(cls, store: Store, name: str) -> Snapshot:
-        path = store.folder / "snapshots" / f"{name}.json.gz"
+        path = _file(store, name)
         try:
             fields = json.loads(gzip.decompress(path.read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error) as error:
@@ -120,6 +121,15 @@ class Snapshot:
         for key in ("walked", "skipped", "unreadable"):
             fields[key] = set(fields[key])
         return cls(**fields)
+
+
+def saved_at(store: Store, name: str) -> int:
+    """When the project first looked like that, by the file system's clock."""
+    return _file(store, name).stat().st_mtime_ns
+
+
+def _file(store: Store, name: str) -> Path:
+    return store.folder / "snapshots" / f"{name}.json.gz"
 
 
 def _plain(value: Any) -> object:

@@ -19,7 +19,7 @@ from paul_lint.workspace.keys import join, lineage
 from paul_lint.workspace.repository import Repository
 from paul_lint.workspace.restore import Restoration
 from paul_lint.workspace.scan import Scan
-from paul_lint.workspace.snapshot import Snapshot
+from paul_lint.workspace.snapshot import Snapshot, saved_at
 from paul_lint.workspace.store import Store
 from paul_lint.workspace.surroundings import SurroundingsScan, enclosing_top, with_losses
 from paul_lint.workspace.survey import Survey
@@ -67,10 +67,12 @@ class Workspace:
         """By path. One that either snapshot did not cover is left out, never taken for absent."""
         with _explained("compare snapshots"):
             old, new = self._load(before), self._load(after)
-            own = compare(self.root, self._store, old, new)
+            since = saved_at(self._store, before)
+            own = compare(self.root, self._store, old, new, since)
             if not old.top or not new.top or old.surroundings == new.surroundings:
                 return own
-            around = compare(Path(old.top), self._store, self._around(old), self._around(new))
+            sides = self._around(old), self._around(new)
+            around = compare(Path(old.top), self._store, *sides, since)
             return with_losses(own, old.top, around)
 
     def capture(self, path: str) -> Entry | None:

@@ -11,6 +11,8 @@ def compare(evaluation: Evaluation) -> None:
     if undeclared := {change.path for change in changes} - {change.path for change in own}:
         where = "in its parallel wave" if evaluation.shared else "but not declared"
         message = f"Changed {where}: {list_paths(sorted(undeclared))}"
+        if any(c.dirty and c.before and c.path in undeclared for c in changes):
+            message += ". `paul-lint aside --all` has what was uncommitted there."
         evaluation.add(Evidence("changes", "warning", message))
     if lost := [change.path for change in own if change.discarded and change.before]:
         message = f"Uncommitted work in {list_paths(lost)} is gone; `paul-lint aside --all` has it."

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from paul_lint import INLINE, Change, Conclusion, PaulError, TaskState, covers, list_paths
+from paul_lint import (
+    CONFIG_FILE,
+    INLINE,
+    STATE_FILE,
+    Change,
+    Conclusion,
+    PaulError,
+    TaskState,
+    covers,
+    list_paths,
+)
 from paul_lint_commit.message import message, trailer
 from paul_lint_commit.repository import Repository
 
@@ -78,7 +88,8 @@ class _Commit:
     def _answer_hooks(self, changes: list[Change]) -> None:
         """A hook that stashes or cleans, and then fails, takes uncommitted work with it."""
         conclusion = self._conclusion
-        protected = [key for keys in conclusion.state.itinerary.protected.values() for key in keys]
+        protected = [conclusion.state.plan, STATE_FILE, CONFIG_FILE]
+        protected += [key for keys in conclusion.state.itinerary.protected.values() for key in keys]
         own = {change.path for change in conclusion.changes}
         harm = [
             change
@@ -90,6 +101,11 @@ class _Commit:
         if harm:
             names = list_paths(change.path for change in harm)
             self._say("warning", f"ran a commit hook that harmed {names}, which was put back")
+        if rest := [c.path for c in changes if c not in harm and not (c.ignored or c.path in own)]:
+            names = list_paths(rest)
+            self._say(
+                "warning", f"saw {names} change during its commit; `undo` takes that back too"
+            )
 
     def _committable(self, draft: Repository) -> dict[str, Change]:
         """Without what the task itself has made git ignore, or another repository holds."""

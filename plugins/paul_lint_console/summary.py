@@ -13,7 +13,8 @@ def counts(state: RunState) -> dict[str, int]:
     delegated = [task for task in work if task.delegated]
     via = Counter({"Claude": 0, "Codex": 0, "Codex (fallback)": 0})
     for last in (task.attempts[-1] for task in delegated):
-        via[last.executor.capitalize() + (" (fallback)" if last.is_fallback else "")] += 1
+        is_fallback = last.is_fallback and last.executor == "codex"
+        via[last.executor.capitalize() + " (fallback)" * is_fallback] += 1
     smooth = [t for t in delegated if t.status == "accepted" and not (t.retries or t.escalated)]
     extra = {
         "Tasks done inline": sum(t.status == "accepted" and not t.delegated for t in work),

@@ -115,7 +115,18 @@ def read(data: bytes, policy: Policy, expected: str = "") -> Reading | None:
     letters = LANGUAGES[policy.language].letters
     known = words_in(f"{expected} {letters} {letters.upper()} {letters}{letters.upper()}")
     forms, certain = _legacy_forms(data, b" ".join(chunks), policy, known, form.bom)
-    return Reading(forms[0].decode(data), forms) if certain else undecoded(data, forms)
+    if certain and not _rests_on_stray_signs(forms[0], chunks, known):
+        return Reading(forms[0].decode(data), forms)
+    return undecoded(data, forms)
+
+
+def _rests_on_stray_signs(form: Form, chunks: Iterable[bytes], known: Set[str]) -> bool:
+    """A lone `ż` spells no word, but `┐` is no likelier for that."""
+    words = words_in(form.decode(b" ".join(chunk for chunk in chunks if not _is_utf8(chunk))))
+    signs = {char for word in words - known for char in word if not char.isascii()}
+    if not signs or _count_letters("".join(words)):
+        return False
+    return not (form.codec.startswith("cp125") and signs <= _WINDOWS_SIGNS)
 
 
 def _read_wide(data: bytes, marked: Form | None) -> Reading | None:
@@ -257,7 +268,7 @@ def _second_opinion(
 
 
 def _count_letters(text: str) -> int:
-    return sum(char.isalpha() and not char.isascii() for char in text)
+    return sum(char.isalpha() and not char.isascii() and char != "ˇ" for char in text)
 
 
 def _is_utf8(line: bytes) -> bool:

@@ -70,7 +70,8 @@ def _compare(old: str, line: Line, edit: Edit) -> Fault | None:
     old_words, new_words = old.split(), line.text.split()
     if old.encode("ascii", "ignore").decode().split() == new_words:
         maimed = [w for w in WORD.findall(old) if w.isalpha() and w.encode("ascii", "ignore")]
-        if len(maimed) > 1 and not edit.policy.may_strip:
+        lost = sum(not letter.isascii() for word in maimed for letter in word)
+        if (lost > 1 or (lost and edit.after.isascii())) and not edit.policy.may_strip:
             return Fault(
                 line.number, _DROPPED, maimed[0].encode("ascii", "ignore").decode(), maimed[0]
             )

@@ -53,7 +53,8 @@ def _originals(word: str, edit: Edit) -> dict[str, str]:
             for _ in range(_MOST_ROUNDS - 1):
                 if original in edit.known or not (deeper := _reverse(original, codec)):
                     break
-                if is_plausible(original) and not _is_garbled_twice(original, deeper, codec):
+                is_twice = deeper in edit.known or _is_garbled_twice(original, deeper, codec)
+                if is_plausible(original) and not is_twice:
                     break
                 original = deeper
             found[codec] = original

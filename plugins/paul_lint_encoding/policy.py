@@ -33,9 +33,10 @@ _NAMED_ENCODING = re.compile(
     r"|\b(?:iso[-_ ]?8859[-_ ]|latin[-_ ]?)(?P<iso>[12])\b"
     r"|\b(?P<other>shift[-_]jis|gbk|big5|euc[-_]kr|euc[-_]jp|koi8-[ru])\b"
 )
+_STYLE = r"(?:[- ]style)? (?:line[- ]?(?:end|break|feed|separator)|new[- ]?line|eol)"
 _NAMED_LINE_END = re.compile(
-    r"(?P<crlf>\bcr[-+/]?lf\b|\\r\\n|unix2dos|\b(?:windows|dos)(?:-style)? line[- ]end)"
-    r"|\blf\b|dos2unix|\bunix(?:-style)? line[- ]end"
+    rf"(?P<crlf>\bcr[-+/]?lf\b|\\r\\n|unix2dos|\b(?:windows|dos){_STYLE})"
+    rf"|\blf\b|dos2unix|\bunix{_STYLE}"
 )
 _ENCODINGS = re.compile(
     r"(?<!url[ -])(?<!uri[ -])(?<!64[ -])(?<!json[ -])(?<!html[ -])(?<!hex[ -])(?<!percent[ -])"
@@ -55,6 +56,7 @@ _STRIPPING = re.compile(
     rf"\b(?:strip|remov|drop|replac|fold|without|no\b|usu[nńw]|zamie[nń]|zastąp|bez\b)"
     rf"\w* (?:(?:the|all|any|its|their|polish|wszystki\w+|polski\w+|znak\w+) ){{0,3}}(?:{_LETTERS})"
     r"|transliter|unidecode|ascii[- ]only|\b(?:to|into|only|pure|plain|na|do|tylko) ascii\b"
+    r"|\bmake (?:\w+ ){1,3}ascii\b"
 )
 _SAMPLES = re.compile(
     r"mojibake|garbled|krzak|krzacz|mis-?(?:en|de)coded|double-encoded|u\+fffd"

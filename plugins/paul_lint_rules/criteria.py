@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from paul_lint import Finding, Span, rule
+from paul_lint import Finding, Span, plan_id, rule
 from paul_lint_rules.damage import is_cut_off, may_hide_text
 from paul_lint_rules.placeholders import is_placeholder
 from paul_lint_rules.samples import CHECKPOINT, section, task, tasks
 from paul_lint_rules.wording import line_of, quote, quote_all
 
 if TYPE_CHECKING:
-    from paul_lint import Criterion, Plan, Project
+    from paul_lint import Criterion, Plan, Project, Text
 
 
 _GATE = r"(?i)\b(?:tests?|build|compiles?|typecheck|typescript|tsc|lint|clippy)\b"
@@ -38,7 +38,11 @@ def _heading(plan: Plan, criterion: Criterion) -> Span:
 
 @rule(
     "undefined-criterion",
-    passes={"defined": _criteria(1, 2) + _citing("AC-1 and AC-2 hold")},
+    passes={
+        "defined": _criteria(1, 2) + _citing("AC-1 and AC-2 hold"),
+        "of-another-plan": _criteria(1) + _citing("AC-1 holds, and so does 01-00 AC-7"),
+        "own-style": section("acceptance_criteria", "## Login (AC-1)") + _citing("AC-1 holds"),
+    },
     fails={
         "one-too-far": _criteria(1) + _citing("AC-2 holds"),
         "no-criteria-at-all": _citing("AC-1 holds"),
@@ -50,6 +54,7 @@ def undefined_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
     reported: set[str] = set()
     for each in plan.tasks:
         unknown = [c for c in each.cites if c.value not in defined and c.value not in reported]
+        unknown = [cite for cite in unknown if not _is_elsewhere(plan, cite)]
         if not unknown or (not defined and may_hide_text(plan)):
             continue
         reported.update(cite.value for cite in unknown)
@@ -60,6 +65,15 @@ def undefined_criterion(plan: Plan, project: Project) -> Iterator[Finding]:
         )
         if not defined:
             return
+
+
+def _is_elsewhere(plan: Plan, cite: Text) -> bool:
+    """Whether it is another plan's, or is defined in a way of the author's own."""
+    before = plan.text[max(cite.span.start - 20, 0) : cite.span.start]
+    other = re.search(r"(\d[\d.]*-\d+)(?:'s)? $", before)
+    if other and other[1] != plan_id(plan.path):
+        return True
+    return not plan.criteria and cite.value in plan.section("acceptance_criteria")
 
 
 def _extent(plan: Plan) -> str:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MODES = ("off", "auto", "parallel")
 _EARLIER_TASK = r"(?:the )?(?:task #?\d+|(?:previous|prior|preceding|last) task)"
 _POINTS_ELSEWHERE = (
-    r"(?i)\b(?:(?:same as|as|see|like) above|ditto"
+    r"(?i)\b(?:(?:same as|as|see|like) above(?!-| the\b| an?\b)|ditto"
     rf"|(?:same \w+ as|same as|as in|as for|like in|similar to|repeat|see) (?:in )?{_EARLIER_TASK}"
     rf"|(?:described|specified|explained|outlined|shown|listed) in {_EARLIER_TASK}"
     r"|as (?:we )?(?:discussed|agreed)(?! (?:in|below))"
@@ -63,6 +63,7 @@ _DELEGATES = front("delegation: auto")
     "not-self-contained",
     passes={
         "says-it-all": _DELEGATES + TASKS,
+        "a-place": _DELEGATES + tasks(task(action="Show it as above the fold.")),
         "done-inline": tasks(TASK, task(action="Same as above, for admins.")),
     },
     fails={

@@ -49,12 +49,18 @@ class Disk:
             before_glob, star, _ = mended.partition("*")
             if self.has(before_glob.rpartition("/")[0] if star else mended):
                 return mended
+            if other.lower() == name.lower() and (deeper := self.first_absent(mended)):
+                return (
+                    self.lookalike(mended, deeper)
+                    if deeper.count("/") > absent.count("/")
+                    else None
+                )
         return None
 
 
 def _similar(folder: str, name: str) -> list[str]:
     try:
-        return _typos(folder, os.stat(folder).st_mtime_ns, name) if len(name) > 2 else []
+        return _typos(folder, os.stat(folder).st_mtime_ns, name)
     except (OSError, ValueError):
         return []
 
@@ -62,4 +68,6 @@ def _similar(folder: str, name: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def _typos(folder: str, changed: int, name: str) -> list[str]:
     """`changed` only keeps the cache fresh."""
-    return sorted(other for other in os.listdir(folder) if is_path_typo(name, other))
+    # Of a very short name, everything is a near miss.
+    names = (n for n in os.listdir(folder) if len(name) > 2 or n.lower() == name.lower())
+    return sorted(other for other in names if is_path_typo(name, other))

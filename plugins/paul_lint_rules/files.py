@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -129,6 +130,9 @@ def unassigned_file(plan: Plan, project: Project) -> Iterator[Finding]:
         )
 
 
+_PACKAGE = r"[a-z][\w-]*/[\w-]+|[a-z]+\.[a-z]{5,}"
+"""Such as `@types/node`, or the decorator `@app.route`."""
+_OPTIONAL = r"(?i)\W*(?:if (?:it )?(?:exists|present|any)|optional|jeśli istnieje|opcjonaln)"
 _CONTEXT = section("context", "@docs/login.md")
 
 
@@ -137,6 +141,8 @@ _CONTEXT = section("context", "@docs/login.md")
     passes={
         "exists": Example(_CONTEXT, files={"docs/login.md": ""}),
         "written-by-the-plan": _CONTEXT + tasks(task(files="docs/login.md")),
+        "a-package": section("context", "@types/node"),
+        "optional": section("context", "@docs/login.md (if it exists)"),
         "finished-plan": Example(_CONTEXT, files={".paul/phases/01-example/01-01-SUMMARY.md": ""}),
     },
     fails={"gone": _CONTEXT, "misspelt": Example(_CONTEXT, files={"docs/logins.md": ""})},
@@ -180,6 +186,9 @@ def _dead(plan: Plan, project: Project, disk: Disk) -> Iterator[tuple[FileRef, s
     for ref in plan.references[:MAX_COMPARED]:
         path = ref.path
         if is_outside(path) or path in written or not (absent := disk.first_absent(path)):
+            continue
+        is_package = re.fullmatch(_PACKAGE, path) and absent == path.partition("/")[0]
+        if is_package or re.match(_OPTIONAL, plan.text[ref.span.end : ref.span.end + 30]):
             continue
         is_beside = os.path.lexists(os.path.join(os.path.dirname(plan.path), path))
         if not (

@@ -25,11 +25,11 @@ _TEST_FILE = re.compile(r"test_(?!and_)\w+\.py|[\w.-]+[._](?:test|spec)\.\w+")
 def program_name(path: str) -> str:
     """`python` for `.venv/Scripts/python3.exe`. A project's own script keeps its path."""
     folder, _, name = path.rpartition("/")
-    name = name.removesuffix(".exe").removesuffix(".cmd")
+    name = name.removesuffix(".exe").removesuffix(".cmd").removesuffix(".bat")
     installed = folder.endswith(("bin", "Scripts")) and folder not in ("bin", "./bin")
     if folder and not installed and name not in _KEPT_IN_PROJECTS:
         return path
-    unversioned = name.rstrip("0123456789.-")
+    unversioned = "python" if name == "py" else name.rstrip("0123456789.-")
     return unversioned if unversioned in ("python", "pip", "clang-format", "clang-tidy") else name
 
 
@@ -72,12 +72,21 @@ def listed_effect(phrase: str, args: Sequence[str]) -> Effect:
     effect = programs.EFFECTS.get(phrase) or _unlisted_effect(program, args)
     if not effect.safe:
         return effect
-    if harm := harmful_flag(program, args, checker=effect is Effect.CHECKS):
+    if phrase == "manage.py check":
+        args = [arg for arg in args if arg != "--deploy"]  # It only adds checks.
+    harm = harmful_flag(program, args, checker=effect is Effect.CHECKS)
+    if harm := harm or _harmful_job(program, args):
         return harm
     if phrase in programs.NEEDS_ONE_OF and programs.NEEDS_ONE_OF[phrase].isdisjoint(args):
         return Effect.WRITES
     asserts = not programs.ASSERTING_FLAGS.get(program, frozenset()).isdisjoint(args)
     return Effect.ASSERTS if effect is Effect.SHOWS and asserts else effect
+
+
+def _harmful_job(program: str, args: Sequence[str]) -> Effect | None:
+    found = re.finditer(programs.JOBS[program], " ".join(args)) if program in programs.JOBS else ()
+    jobs = " ".join(match[match.lastindex or 0] for match in found)
+    return Effect.SERVES if jobs.lower() == "run" else harm_in(jobs)
 
 
 def _unlisted_effect(program: str, args: Sequence[str]) -> Effect:

@@ -80,7 +80,7 @@ def entries_of(items: list[Item], policy: Policy, wants_red: bool) -> Iterator[E
         status_lost = refusal is not None
         if refusal:
             yield refusal
-            if refusal.effect is not Effect.PUBLISHES:
+            if refusal.effect not in (Effect.PUBLISHES, Effect.WAIVED):
                 skipped = skipped.plus(Doubts(failure="it follows a command that was not run"))
 
 
@@ -96,6 +96,8 @@ def _split(step: Step, policy: Policy) -> tuple[Step | None, Refusal | None]:
     if step.chain is None:
         placeholder = re.search(r"<[\w -]+>", step.text)
         return None, Refusal(step.text, Effect.INCOMPLETE if placeholder else Effect.UNREADABLE)
+    if wording.waives(step.remark):
+        return None, Refusal(step.text, Effect.WAIVED)
     effect = policy.refusal(step.chain)
     if effect is None:
         return step, None

@@ -26,6 +26,7 @@ class Effect(Enum):
     DETACHES = "runs in the background"
     REMOTE = "contacts another machine"
     DENIED = "is denied by the configuration"
+    WAIVED = "is one that the plan says not to run"
     INCOMPLETE = "holds a placeholder"
     UNREADABLE = "is not shell that paul-lint can read"
     TOO_LONG = "is too long to be a list of checks"
@@ -57,8 +58,9 @@ _HARMFUL_WORDS = by_phrase(
     {
         Effect.SERVES: "serve server start dev watch preview daemon listen ui open storybook",
         Effect.DESTROYS: """clean cleanup clear delete del destroy down drop erase flush fresh kill
-            nuke prune purge remove reset rm rollback stop teardown truncate uninstall wipe""",
-        Effect.PUBLISHES: "deploy deployment publish push release ship upload promote",
+            nuke prune purge remove reset rm rollback stop teardown truncate uninstall wipe
+            downgrade""",
+        Effect.PUBLISHES: "deploy deployment publish push release ship upload promote flash jib",
         Effect.REMOTE: "live",
         Effect.INSTALLS: "install reinstall bootstrap setup provision upgrade",
         Effect.WRITES: """accept apply approve bless bump commit create fix autofix gen generate
@@ -68,7 +70,8 @@ _HARMFUL_WORDS = by_phrase(
 )
 _CHECKING_WORDS = words(
     """test tests spec specs unittest pytest e2e smoke check checks selfcheck selftest runtests
-    verify validate lint typecheck tsc types eslint mypy clippy vet coverage cov analyze"""
+    verify validate lint typecheck tsc types eslint mypy clippy vet coverage cov analyze detekt
+    checkstyle"""
 )
 _BUILDING_WORDS = words("build compile assemble")
 

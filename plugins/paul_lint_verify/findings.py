@@ -27,9 +27,13 @@ _DISPOSABLE = words(
 def masked_commands(plan: Plan, block: Text, project: Project) -> Iterator[Finding]:
     policy, items = _read(block, project)
     steps = [item for item in items if isinstance(item, Step) and not item.remark]
-    idle = [s for s in steps if s.chain and policy.effects(s.chain) == {Effect.ECHOES}]
+    idle = [
+        step
+        for step in steps
+        if step.text == "true" or (step.chain and policy.effects(step.chain) == {Effect.ECHOES})
+    ]
     if idle and len(idle) == len(items) and not any("$" in step.text for step in idle):
-        message = f"{_code(idle[0].text)} only prints, so it always passes. Use a real check."
+        message = f"{_code(idle[0].text)} checks nothing, so it always passes. Use a real check."
         yield Finding(_span(plan, block, idle[0].text), message)
     masked = [(step, mask) for step in steps if (mask := _needless_mask(step, policy))]
     for step, mask in masked[:MAX_FINDINGS]:
@@ -124,7 +128,7 @@ def _is_harmless(command: Simple) -> bool:
         return not {"-v", "--volumes"}.intersection(texts)
     if command.program == "git":
         return "--dry-run" in texts or any(re.fullmatch("-[dfx]*n[dfx]*", text) for text in texts)
-    return bool(_HARMLESS.intersection(texts))
+    return bool(_HARMLESS.intersection(text.partition("=")[0] for text in texts))
 
 
 def _read(block: Text, project: Project) -> tuple[Policy, list[Item]]:

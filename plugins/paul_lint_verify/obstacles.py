@@ -15,6 +15,8 @@ from paul_lint_verify.syntax import Chain, simples_in
 _MACHINE_PATH = re.compile(
     r"(?:/(?:Users|home|mnt|Volumes|media|srv|opt|workspaces?|[a-z])/|~/|[A-Za-z]:[/\\])[^*?$\s]*"
 )
+_BACKSLASHED = re.compile(r"[\w.-]+(?:\\\w[\w.-]*)+")
+"""A Windows path, from which bash would drop the backslashes."""
 # What launchers print, with the name of what they did not find.
 _NOT_THERE = tuple(
     re.compile(pattern, re.MULTILINE)
@@ -60,6 +62,8 @@ class Obstacles:
             if command.program in SEARCHERS:
                 del operands[1:2]
             for word in operands if command.program != "echo" else ():
+                if _BACKSLASHED.fullmatch(word.raw):
+                    return word.raw
                 found = _MACHINE_PATH.match(word.raw.strip("'\""))
                 if found and self._is_foreign(found[0], whole=command.program == "cd"):
                     return found[0]

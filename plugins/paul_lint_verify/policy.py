@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import Any
 
 from paul_lint_verify import programs
@@ -39,12 +40,14 @@ _SHELLS = words("bash sh zsh dash")
 _INTERPRETERS = _SHELLS | words("python node tsx ts-node ruby php perl")
 _PACKAGE_MANAGERS = words("npm pnpm yarn bun composer")
 _KNOWN = STEMS | _INTERPRETERS | _PACKAGE_MANAGERS | TOOLS.keys() | {"export", "unset", "coverage"}
+_BINARIES = programs.EFFECTS.keys() - {"test"} | {"turbo"}
 _TAKES_FLAGS_THAT_ACT = words("find sed awk sort uniq xxd git yq make cmake")
 _STEERING_VARIABLE = re.compile(
     r"(?:LD_PRELOAD|DYLD_INSERT\w*|BASH\w*|ENV|IFS|PS4|SHELL\w*|CDPATH|GIT_\w+|\w*PAGER|MAKEFLAGS"
     r"|(?i:npm_config_\w+)|UV_NO_SYNC|RIPGREP\w+|__paul\w*|\w*(?:UPDATE|BLESS|OVERWRITE)\w*)\+?="
     r"|NODE_OPTIONS=.*(?:-r|--import|--loader)|(?!NODE_OPTIONS|\w*FLAGS)\w+\+?=(?:.*\s)?-\D"
 )
+_PLAIN_FLAG = r"-[uBEIOsqexo]*|-[WX]\S*|-I(?:test|lib|spec)|-3[.\d]*|--(?!eval|print)\S+"
 _PLACEHOLDER = re.compile(r"^(?:\.\.\.|…)$|\{[A-Za-z_-]+\}|(?:^|/)path/to/")
 _FROM_INPUT = Word("$input", "$input", expands=True)
 
@@ -190,8 +193,11 @@ class Policy:
         if not rest or rest[0].text.startswith("-"):
             return Effect.UNKNOWN
         script, *args = (word.text for word in rest)
-        if name != "npm" and program_name(script) in programs.EFFECTS.keys() - {"test"}:
+        if name != "npm" and program_name(script) in _BINARIES:
             return self._effect(rest, None, depth)
+        # After a script's name, `-w` is a watcher's unless it has a value: a workspace or a count.
+        if any(a == "-w" and b.startswith("-") for a, b in pairwise([*args, "-"])):
+            return Effect.SERVES
         script = "test" if script == "t" else script
         effect = effect_of_name(script)
         if not effect.safe:
@@ -218,15 +224,16 @@ class Policy:
             elif _takes_program(name, flag):
                 return self._inline(name, rest[0] if rest else None, flag, depth)
         args = [word.text for word in rest]
-        if harm := harmful_flag(name, [*flags, *args], checker=True):
+        is_manager = bool(args) and program_name(args[0]) in ("manage.py", "artisan")
+        if harm := harmful_flag(name, flags if is_manager else [*flags, *args], checker=True):
             return harm
         if _only_checks(name, flags):
             return Effect.CHECKS
-        if not all(re.fullmatch(r"-[uBEIOsqexo]*|-[WX]\S*|--(?!eval|print)\S+", f) for f in flags):
+        if not all(re.fullmatch(_PLAIN_FLAG, flag) for flag in flags):
             return Effect.UNKNOWN
         if not rest:
             return self._inline(name, stdin, "", depth)
-        if program_name(args[0]) in ("manage.py", "artisan"):
+        if is_manager:
             return self._effect(rest, None, depth)
         return script_effect(args[0], args[1:])
 

@@ -26,8 +26,10 @@ EFFECTS = by_phrase(
             mix:test,compile,credo,dialyzer,format
             rspec rubocop rails:test phpunit pest phpstan psalm phpcs artisan:test
             composer:validate cabal:test,build stack:test,build bazel:test,build
-            ctest meson:test,compile clang-format clang-tidy cppcheck pluginval idf.py:build
+            ctest meson:test,compile clang-format clang-tidy cppcheck pluginval
             gcc g++ clang clang++ shellcheck bats actionlint yamllint hadolint codespell typos
+            hatch:test nx:test,lint,build hardhat:test,compile forge:test,build pint ansible-lint
+            zig:build:test manage.py:makemigrations sail:test
             terraform:validate,fmt tofu:validate,fmt tflint helm:lint buf:lint docker:build
             docker:compose:build,config docker-compose:build,config paul-lint:check""",
         Effect.ASSERTS: """test [ [[ true false diff cmp ls stat which type xmllint json.tool
@@ -35,7 +37,7 @@ EFFECTS = by_phrase(
         Effect.SEARCHES: "grep egrep fgrep rg git:grep",
         Effect.SHOWS: """cat head tail wc sort uniq cut tr nl comm paste tac od hexdump strings
             file du tree pwd basename dirname realpath readlink nproc seq uname expr jq yq
-            md5sum sha1sum sha256sum shasum cksum gofmt unzip nm
+            md5sum sha1sum sha256sum shasum cksum gofmt unzip nm xcpretty xcbeautify
             git:diff,status,log,show,ls-files,ls-tree,blame,describe,rev-list,shortlog
             npm:ls,list pnpm:ls,list pip:show,list,freeze cargo:tree,metadata go:list,version
             docker:ps,images docker:compose:ps""",
@@ -63,7 +65,7 @@ EFFECTS = by_phrase(
             playwright:install apt apt-get brew gem""",
         Effect.WRITES: """mv cp touch mkdir tee chmod chown ln patch npm:audit:fix
             git:add,commit,checkout,switch,stash,merge,rebase,pull manage.py:migrate
-            alembic:upgrade""",
+            alembic:upgrade swiftlint:autocorrect""",
         Effect.REMOTE: "ssh scp rsync wget gh aws gcloud az",
         Effect.UNKNOWN: """sudo eval exec nohup psql mysql sqlite3 redis-cli mongosh vercel tar
             pre-commit vitest:init,bench webpack:init tox:devenv,exec,e,d""",
@@ -83,6 +85,8 @@ NEEDS_ONE_OF = {
         "dart:format": "--output=none",
         "mix:format": "--check-formatted",
         "npm:pack": "--dry-run",
+        "pint": "--test",
+        "manage.py:makemigrations": "--dry-run",
         "unzip": "-l -t",
         "gcc g++ clang clang++": "-fsyntax-only",
     }.items()
@@ -100,10 +104,11 @@ ASSERTING_FLAGS = {
 # Flags that turn a check into something else; the first table holds for every checker.
 HARMFUL_FLAGS = by_phrase(
     {
-        Effect.SERVES: "--watch --watchAll --watch-all --ui --open --serve --looponfail",
+        Effect.SERVES: """--watch --watchAll --watch-all --file-watch --ui --open --serve
+            --looponfail""",
         Effect.DESTROYS: "--clean --delete --basetemp --recreate",
         Effect.PUBLISHES: "--push --deploy --publish",
-        Effect.INSTALLS: "--install --install-types",
+        Effect.INSTALLS: "--install --install-types --copy-bins",
         Effect.WRITES: """--fix -fix --fix-only --fix-errors --unsafe-fixes --add-noqa --write
             --write-changes --apply --apply-unsafe --in-place --inplace --update -update --init
             --updateSnapshot --update-snapshots --update-snapshot --snapshot-update --bless
@@ -126,6 +131,13 @@ HARMFUL_FLAGS_OF = by_phrase(
     }
 )
 
+# Where a checker's arguments can name further jobs, such as `tox -e deploy`.
+JOBS = {
+    "tox": r"(?:^| )-e ?(\S+)",
+    "dotnet": r"(?i)[-/]t(?:arget)?:(\S+)|(deploy)onbuild",
+    "rails": r"(?:^| )([a-z]+:[a-z:_]+)",
+}
+
 # Flags whose value is the next word, where that word could be taken for a subcommand or target.
 VALUE_FLAGS = {
     program: words(flags)
@@ -139,7 +151,8 @@ VALUE_FLAGS = {
         "poetry": "-C --directory -P --project",
         "conda mamba micromamba": "-n --name -p --prefix",
         "cargo": "--manifest-path",
-        "go": "-C",
+        "go idf.py": "-C",
+        "terraform tofu": "-chdir",
         "docker docker-compose": """-f --file -p --project-name --env-file --profile -e --env -u
             --user -w --workdir""",
         "make gmake ninja": "-C --directory -f --file",

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from paul_lint import Finding, Plan, Project, Text
 
 # Few plans have any of these, and only those pay for loading the shell analysis.
-_MASKS = ("||", "echo", "exit 0", "; true", ";true")
-_MASK_IN_PLACE = r"\|\||;[ \t]*(?:exit 0|true)|\A[^&|;$]*echo"
+_MASKS = ("||", "echo", "exit 0", "true")
+_MASK_IN_PLACE = r"\|\||;[ \t]*(?:exit 0|true)|\A[^&|;$]*echo|\A\W*true\W*\Z"
 _SERVERS = (
     *("run dev", "pm dev", "yarn dev", "bun dev", "t dev", "i dev", "r dev", "o dev", "make dev"),
     *("pm start", "run start", "yarn start", "t start", "run preview", "e preview", "compose up"),
@@ -54,6 +54,7 @@ def _task(verify: str) -> str:
     fails={
         "masked": _task("pytest -q || true"),
         "overridden": _task("pytest -q; exit 0"),
+        "always-true": _task("true"),
         "only-prints": _task('echo "done"'),
     },
 )

@@ -11,7 +11,7 @@ from paul_lint_verify.items import Item, Prose, Step, attach_prose
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.sentences import is_command, prose_begins, starts_a_sentence, stray_words
 from paul_lint_verify.shell import Reader, ShellError
-from paul_lint_verify.wording import asks_to_run, is_bare_lead
+from paul_lint_verify.wording import RUN_VERBS, asks_to_run, is_bare_lead
 
 MAX_BLOCK = 100_000
 MAX_OVERRUNS = 8
@@ -21,15 +21,19 @@ _BULLET = re.compile(r"[ \t]*+(?:> )?(?:(?:[-*+•–]|\d{1,3}[.)])[ \t]+)?(?:\[
 _PROMPT = re.compile(r"[ \t]*+(?:\$ )?")
 _LABEL = re.compile(
     r"(?:\*\*)?[^\W\d_][\w ()/+-]{0,60}(?::\*\*|\*\*:|:)[ \t]+(?:[Rr]un )?"
-    r"|(?i:(?:then |also )?(?:re-?)?(?:run|execute|uruchom) )"
+    rf"|(?i:(?:then |also )?(?:re-?)?(?:{RUN_VERBS}) )"
 )
 _FIRST_WORD = re.compile(r"[a-z./~$\[({!\"]|[A-Z_][A-Z_\d]*+=")
 _FENCE = re.compile(r"(?m)^[ \t]*+(?:[-*] )?(?:`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$")
 _SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh"})
-_NEXT_COMMAND = re.compile(r"[ \t]*+(?:;|,? ?(?:and then|and|then|\+) )[ \t]*+|(?<=&)[ \t]++")
+_NEXT_COMMAND = re.compile(r"[ \t]*+(?:;|,? ?(?:and then|and|then|[+/]) )[ \t]*+|(?<=&)[ \t]++")
 _CLAUSE = re.compile(r"([^`]{0,200}?)[;.] ")
 _TRAILING_PUNCTUATION = re.compile(r"(?<=[\w'\"\]])[,.:]\Z|(?<=[ /.]\.)[,:]\Z|(?<=\s)\\\Z")
 _STRUCTURE = re.compile(r"case .* in$|\w+ ?\(\) ?\{|(?:for|while|if) .*; *(?:do|then)\b")
+_WRAPPER = re.compile(
+    r"(?m)^[ \t]*+(?:<(?:automated|manual|command|cmd)>|<!\[CDATA\[)"
+    r"|(?:</(?:automated|manual|command|cmd)>|\]\]>)(?=[ \t]*+(?:$|<))"
+)
 _ESCAPED_SHELL = re.compile(r"&amp;&amp;|&gt;&amp;|2&gt;")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
@@ -39,6 +43,7 @@ _Found = tuple[Step, int]
 
 def read_items(text: str, policy: Policy) -> list[Item]:
     text = text.replace("\r\n", "\n").replace("\xa0", " ")
+    text = _WRAPPER.sub("\n", text)
     if _ESCAPED_SHELL.search(text):
         text = re.sub("|".join(_ENTITIES), lambda entity: _ENTITIES[entity[0]], text)
     scanner = _Scanner(policy)

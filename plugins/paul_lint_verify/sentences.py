@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from paul_lint_verify.arguments import program_name
+from paul_lint_verify.arguments import operands, program_name
 from paul_lint_verify.effects import words
 from paul_lint_verify.policy import Policy
 from paul_lint_verify.programs import SEARCHERS
@@ -14,7 +14,7 @@ from paul_lint_verify.wording import PROSE_WORDS
 
 _WHOLE_COMMANDS = words(
     """pytest ctest mypy pyright tsc vue-tsc jest vitest mocha rspec phpunit tox flake8 actionlint
-    ninja rubocop vite popd"""
+    ninja rubocop vite popd pest ansible-lint"""
 )
 _WHOLE_WHEN_ALONE = words("make true false ls pwd exit")
 _ALSO_ENGLISH = words(
@@ -26,7 +26,9 @@ _ALSO_WRAPPERS = words("env time nice export")
 _ARITY = {"diff": 2, "touch": 1}
 _NEEDS_A_FILE = words("cat wc head tail sort jq clang-format")
 _TAKES_NO_PLAIN_WORD = words("ctest cmake tsc vue-tsc clang-format pluginval")
-_TAKES_A_SUBCOMMAND = words("make mvn mvnw gradle gradlew git cargo npm pnpm yarn go dotnet")
+_TAKES_A_SUBCOMMAND = words(
+    "make mvn mvnw gradle gradlew git cargo npm pnpm yarn go dotnet mix sbt"
+)
 _ALSO_SUBCOMMANDS = words("all clean compile show start verify list")
 _BEFORE_A_VALUE = words(
     """-k -m -R -t -e -p -g -D -A -W -f -d -C -B -name -run --target --filter --test --grep
@@ -36,11 +38,13 @@ _USUAL_OPERANDS = words("test tests build check lint run src lib app docs script
 
 _SEPARATOR = re.compile(
     r"[—–→⇒✓✔✅]|-++>|=>|<!--|\((?!\))|\+ |- (?=\w+ [A-Za-z])|AC-\d|\d+/\d+(?![\w/.])|\[\d+ "
+    r"|/ (?=[a-z]++ )|[<>]=? ?\d++(?![^\s,.])|[≤≥]"
 )
 _NEXT_WORD = re.compile(r"(?:--? )?([^\W\d_]++)(?:('[ts]\b)|[,.:;!)]*+(?!\S))")
 _AFTER_ARTICLE = re.compile(r" [a-z]{2}")
 _CLAUSE_END = re.compile(r"[\w'\"\]/][,.:]")
 _SHELL_GOES_ON = re.compile(r"\w++ (?:&&|\||2>)")
+_LAST_GOAL = re.compile(r"(?:all|verify)(?: -{1,2}\w|[ \t]*+(?:\n|\Z))")
 _SCRIPT = re.compile(r"\.{1,2}/\S+|(?:[\w.~-]*+/)+?(?:bin|Scripts)/[\w.-]+|[\w/.-]+\.sh")
 
 
@@ -59,13 +63,15 @@ def prose_begins(before: Sequence[Word], text: str, at: int) -> bool:
     word = _NEXT_WORD.match(text, at)
     if not word or _SHELL_GOES_ON.match(text, at):
         return False
+    if _LAST_GOAL.match(text, at):
+        return False
     if word[1] == "a" and not _AFTER_ARTICLE.match(text, word.end()):
         return False
     after_flag = last.text.startswith("-") and "=" not in last.text
     if name in _TAKES_NO_PLAIN_WORD and not after_flag and word[1] not in _USUAL_OPERANDS:
         return True
     if name in _TAKES_A_SUBCOMMAND and word[1] in _ALSO_SUBCOMMANDS:
-        return not all(earlier.text.startswith("-") for earlier in before[1:8])
+        return bool(operands(name, [earlier.text for earlier in before[1:12]]))
     return word[1].lower() in PROSE_WORDS or bool(word[2])
 
 
@@ -113,17 +119,15 @@ def _is_unknown_command(command: Simple, joined: bool, *, among_prose: bool) -> 
 
 def _is_known_command(command: Simple, followed: bool, quoted: bool) -> bool:
     name, args = program_name(command.program), command.words[1:]
-    operands = [arg for arg in args if not arg.text.startswith("-")]
+    named = [arg for arg in args if not arg.text.startswith("-")]
     if not args:
         return name in _WHOLE_COMMANDS or (name in _WHOLE_WHEN_ALONE and not followed)
     if name == "test":
         return args[0].expands or any(re.fullmatch(r"-\w+|[!=]?=", arg.text) for arg in args[:3])
     if name in SEARCHERS:
         recursive = name == "rg" or any(re.match("-[a-zA-Z]*[rR]", arg.text) for arg in args)
-        return len(operands) > (not recursive) and (
-            _has_flag(command) or _is_evident(args, followed)
-        )
-    if name in _NEEDS_A_FILE and not operands:
+        return len(named) > (not recursive) and (_has_flag(command) or _is_evident(args, followed))
+    if name in _NEEDS_A_FILE and not named:
         return False
     if name in _ALSO_ENGLISH and not quoted and not _has_flag(command):
         evident = any(not arg.raw.isalpha() for arg in args) or _ARITY.get(name) == len(args)

@@ -32,6 +32,8 @@ def _targets(program: str, args: Sequence[str]) -> Effect:
         arg.startswith(("--eval", "-E", "--touch", "--continuous")) or arg == "-t" for arg in args
     ):
         return Effect.UNKNOWN
+    if "--scan" in args or any(arg.startswith("~") and "/" not in arg for arg in args):
+        return Effect.PUBLISHES if "--scan" in args else Effect.SERVES
     targets = [
         target
         for target in operands(program, args)
@@ -40,7 +42,7 @@ def _targets(program: str, args: Sequence[str]) -> Effect:
     if program == "turbo" and targets[:1] == ["run"]:
         del targets[0]
     effects = [effect_of_name(_task_name(program, target)) for target in targets]
-    if not targets and program in ("just", "task", "rake", "turbo"):
+    if not targets and program in ("just", "task", "rake", "turbo", "idf.py"):
         return Effect.UNKNOWN
     # A makefile's or a folder's name says what its default target does.
     effects += [harm_in(arg) or Effect.CHECKS for arg in args if not targets and "=" not in arg]
@@ -128,7 +130,7 @@ def _set(program: str, args: Sequence[str]) -> Effect:
 
 
 TOOLS: dict[str, Callable[[str, Sequence[str]], Effect]] = {
-    **dict.fromkeys(words("make gmake ninja just task rake turbo sbt"), _targets),
+    **dict.fromkeys(words("make gmake ninja just task rake turbo sbt idf.py"), _targets),
     **dict.fromkeys(words("mvn mvnw gradle gradlew"), _targets),
     **dict.fromkeys(("uniq", "xxd", "json.tool"), _one_file),
     "cmake": _cmake,

@@ -25,7 +25,8 @@ PROSE_WORDS = words(
     works yields zero bez daje działa kończy nie oraz pokazuje powinien powinno przechodzi
     przechodzą się zawiera zwraca ainda cobre com compila confirma deve em limpo mostra nos passa
     passam retorna sem verde con debe devuelve muestra pasa sin avec doit passe retourne réussit
-    sans läuft liefert mit ohne und zeigt"""
+    sans läuft liefert mit ohne und zeigt
+    ist erfolgreich sauber grün exitoso vert czysto zielone"""
 )
 _SUCCESS_FILLER = words(
     """0 a all and are be both build builds clean cleanly code command compile compiles completes
@@ -59,9 +60,14 @@ _EXPECTING = (
     r"(?i)\W*+(?:expect|should|must|returns?\b|prints?\b|output|result|exits?\b"
     r"|(?:plik )?(?:musi|powin|oczekiw))|\s*(?:→|[-=]>)"
 )
+RUN_VERBS = "run|execute|uruchom|uruchomić|ejecutar?|exécuter|lancer|rodar|executar|führe"
 _BARE_LEAD = (
-    r"(?:(?:then|and|also|now|first|finally|next|re-?run|run|running|execute|verify|check|confirm"
-    r"|ensure|that|with|via|command|uruchom|sprawdź)\b|\W|(?!))*+"
+    rf"(?:(?:then|and|also|now|first|finally|next|re-?run|running|{RUN_VERBS}|verify|check|confirm"
+    r"|ensure|that|with|via|command|sprawdź)\b|\W|(?!))*+"
+)
+_WAIVER = (
+    r"(?i)\W*+(?:skip(?:ped)?\b(?! (?:if|when|unless|the|slow))|(?:must|should) not be run"
+    r"|(?:do not|don't|never) run\b(?! (?:the|with|in))|nie uruchamia|nicht ausführen)"
 )
 
 Expectation = Literal["success", "success and more", "other"]
@@ -86,6 +92,11 @@ def expectation(remark: str, *, of_checker: bool) -> Expectation:
 
 def _speaks_of_failure(text: str) -> bool:
     return bool(re.search(_FAILURE, re.sub(_NO_FAULTS, "", re.sub(r"errors? or ", "", text))))
+
+
+def waives(remark: str) -> bool:
+    """Whether it says that the command before it is not to be run."""
+    return bool(re.match(_WAIVER, remark))
 
 
 def states_result(text: str) -> bool:
@@ -125,7 +136,7 @@ def asks_to_run(lead: str, remark: str) -> bool:
         return False
     if re.search(r"\b(?:or|mentions?|documents?|contains?|includes?|lists?|says|runs):?$", clause):
         return False
-    if is_bare_lead(clause) or re.search(r"(?:\b(?:run|running|execute|via)|[:(—→])$", clause):
+    if is_bare_lead(clause) or re.search(r"(?:\b(?:run|running|execute|via)|[:(—→|])$", clause):
         return not re.match(r"(?i)\s*(?:is|are) (?:not |documented|mentioned|listed)", remark)
     results = "pass|succe|exit|return|show|print|report|still|must|should|fail|green|clean|compil"
     return bool(re.match(rf"(?i)\s*(?:[—→]|{results})", remark))

@@ -73,6 +73,18 @@ def test_uncommitted_work_that_an_agent_discards_is_put_back(make, harm):
     assert work_tree(project) == {**before, "a.txt": b"a\n"}
 
 
+@pytest.mark.parametrize(
+    "edit",
+    ["echo reworded > db/seed.sql", "git stash -q; git stash pop -q; echo more >> db/seed.sql"],
+)
+def test_an_edit_to_uncommitted_work_is_no_reset(make, edit):
+    project = make(task("a.txt"), files=FILES)
+    project.write({"db/seed.sql": "edited\n"})
+    project.agents.task(1, Turn({"a.txt": "a"}, shell=f"git status -s; {edit}; git status -s"))
+    result = project.apply()
+    assert "Accepted on first try: 1" in result.stdout and "aside --all" in result.stdout
+
+
 def test_a_moved_branch_is_named(make):
     project = make(task("a.txt"))
     project.agents.task(1, Turn({"a.txt": "a"}, shell="git add a.txt; git commit -qm x"))

@@ -207,9 +207,11 @@ def test_a_refusing_hook_stops_the_run_and_loses_nothing(project, name):
 def test_what_a_failing_hook_takes_away_is_put_back(project, harm):
     sh(project.root, "echo mine >> c.txt; echo mine > mine.txt")
     expected = work_tree(project) | {"a.txt": b"edited\n", "new.txt": b"new\n"}
-    hook(project, "pre-commit", f"{harm}; exit 1")
+    failing = hook(project, "pre-commit", f"{harm}; exit 1")
     assert "a commit hook that harmed" in commit(project, exit_code=1)
     assert work_tree(project) == expected
+    failing.unlink()
+    assert (project.apply().exit_code, commits(project)) == (0, THE_COMMIT)
 
 
 def test_what_a_hook_writes_is_undone_and_a_protected_file_is_put_back(tmp_path):

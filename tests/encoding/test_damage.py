@@ -153,3 +153,21 @@ def test_the_task_supplies_the_words_of_a_new_file():
     policy = Policy(action='Set the label to "Błąd".')
     (fault,) = diagnose(None, b'label = "B??d"\n', policy).faults
     assert fault.quote == "'Błąd' became 'B??d'"
+
+
+@pytest.mark.parametrize("letter", "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ")
+@pytest.mark.parametrize("codec", ["cp1250", "iso8859-2"])
+def test_a_lone_letter_is_not_taken_for_a_sign(letter, codec):
+    before, line = "Zażółć gęślą jaźń.\n", f'letter = "{letter}"\n'
+    diagnosis = diagnose(before.encode(), before.encode() + line.encode(codec), Policy())
+    assert diagnosis.faults or diagnosis.repaired == (before + line).encode()
+
+
+def test_twice_garbled_letters_that_the_file_had_come_back():
+    text = "ą,ć,ę,ł,ń,ó,ś,ź,ż\n"
+    garbled = misread(misread(text, "cp1252"), "cp1252")
+    assert diagnose(text.encode(), garbled.encode(), Policy()).repaired == text.encode()
+
+
+def test_letters_dropped_from_one_word_are_lost():
+    assert diagnose('echo "Błąd";\n'.encode(), b'echo "Bd";\n', Policy()).faults

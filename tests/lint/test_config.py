@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import jsonschema
 import pytest
 
-from paul_lint import Plugins, UsageError
+from paul_lint import Plugins, Project, UsageError
 from paul_lint.config import config_schema, load_config
 
 GREETER = SimpleNamespace(PAUL_SETTINGS={"greeting": {"type": "string", "default": "hello"}})
@@ -52,3 +52,10 @@ def test_the_schema_of_all_plugins_is_valid():
     schema = config_schema(Plugins.load())
     jsonschema.Draft7Validator.check_schema(schema)
     assert [key for key, inner in schema["properties"].items() if "description" not in inner] == []
+
+
+def test_the_other_spelling_of_its_name_is_not_ignored(tmp_path):
+    (tmp_path / ".paul").mkdir()
+    (tmp_path / ".paul/paul-lint.yml").write_text("lint: {strict: true}")
+    with pytest.raises(UsageError, match=r"Rename it to paul-lint\.yaml"):
+        Project(tmp_path, Plugins({}))

@@ -1,6 +1,7 @@
 """The real server in its own process, driven by pygls's client."""
 
 import asyncio
+import json
 import subprocess
 import sys
 
@@ -155,3 +156,17 @@ def test_without_the_extra_the_command_says_what_to_install():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (run.returncode, "paul-lint[lsp]" in run.stderr) == (2, True)
+
+
+def test_a_proper_shutdown_exits_with_zero():
+    start = {"processId": None, "rootUri": None, "capabilities": {}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": start},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
+    stream = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
+    server = [sys.executable, "-m", "paul_lint", "lsp"]
+    run = subprocess.run(server, input=stream, capture_output=True, timeout=60)
+    assert (run.returncode, run.stderr) == (0, b"")

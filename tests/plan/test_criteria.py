@@ -22,6 +22,8 @@ def criteria(body):
         "## AC\xa01\u202f: Saved",
         "-\xa0[\xa0]\xa0**AC-1:** Saved",
         "| AC-1 | Saved |",
+        "## ✅ AC-1: Saved",
+        "Scenario: AC-1 Saved",
     ],
 )
 def test_ways_to_define_a_criterion(line):

@@ -35,6 +35,21 @@ FILES = {
     "Create: a.py\nmodify src/b.py": ["a.py", "src/b.py"],
     "<file>a.py</file>\n<file>b.py</file>": ["a.py", "b.py"],
     "[a](src/a.py)": ["src/a.py"],
+    "[src/a.py, app/[id]/b.ts]": ["src/a.py", "app/[id]/b.ts"],
+    '["src/a.ts", "src/b.ts"]': ["src/a.ts", "src/b.ts"],
+    '<file path="src/a.ts"/>\n<file path="b.ts" action="create" />': ["src/a.ts", "b.ts"],
+    "src/a.ts: add foo, bar": ["src/a.ts"],
+    "\n- src/ui/\n  - A.tsx\n  - B.tsx\n- docs/\n- c.py": [
+        "src/ui/A.tsx",
+        "src/ui/B.tsx",
+        "docs/",
+        "c.py",
+    ],
+    "\n```text\nsrc/\n├── a.ts\n└── lib/\n    └── b.ts\n```": ["src/a.ts", "src/lib/b.ts"],
+    "src/\n    tests/a.py": ["src/", "tests/a.py"],
+    "@types/global.d.ts, @src/a.py": ["@types/global.d.ts", "src/a.py"],
+    "src/a.ts、src/b.ts，src/c.ts（新建）": ["src/a.ts", "src/b.ts", "src/c.ts"],
+    "Keine (nur Prüfung)": [],
     "the migration, database, a.py": ["a.py"],
     "none (verification only)": [],
     "N/A": [],
@@ -45,6 +60,12 @@ FILES = {
 }
 
 BULLETS = {
+    "db/a.sql und db/b.sql": ["db/a.sql", "db/b.sql"],
+    "[db/a.sql](../../db/a.sql)": ["db/a.sql"],
+    "`db/a.sql": ["db/a.sql"],
+    "db/a.sql（禁止修改）": ["db/a.sql"],
+    "Everything but the following:\n  - src/a.py": [],
+    "Wszystko poza:\n  - src/a.py": [],
     "src/a.py": ["src/a.py"],
     "`src/a.py`, **b.py** and **`c.py`**; d.py.": ["src/a.py", "b.py", "c.py", "d.py"],
     "a.py (old), b.py (older) — keep c.py too": ["a.py", "b.py"],
@@ -143,6 +164,9 @@ def test_a_bullet_protects_the_paths_that_it_starts_with(bullet, newline):
         "## DO NOT CHANGE\n```\na.py\n```",
         "## DO NOT CHANGE\n| File | Why |\n|---|---|\n| a.py | old |",
         "## DO NOT CHANGE\n- a.py\n<!-- - b.py -->\n\nYou may edit:\n- c.py",
+        "## DO NOT CHANGE\n- a.py\n### Exceptions\n- b.py",
+        "## DO NOT CHANGE\n> - a.py\n### Safe to modify\n- b.py",
+        "<do_not_change>\n- a.py — old\n</do_not_change>\n<scope_limits>\n- b.py\n</scope_limits>",
         "## NIE ZMIENIAJ\n- a.py",
         "- a.py (old)\n- b.py is the only file to edit",
     ],
@@ -193,3 +217,8 @@ def test_references_are_files_and_not_packages_or_decorators():
         "```\n@app/d.py\n```\n@pytest.fixture\n</context>"
     )
     assert [ref.path for ref in plan.references] == ["a.md", "src/[id]/b.ts", "docs/c.md"]
+
+
+def test_a_lead_in_that_names_a_part_frees_a_declared_file():
+    body = "## DO NOT CHANGE\n- Existing functions in:\n  - a.py\n  - b.py"
+    assert boundaries(body, "a.py").protected == ("b.py",)

@@ -136,3 +136,28 @@ def test_any_damage_gives_a_plan(seed):
     random = Random(seed)
     for _ in range(100):
         check_places(parse_plan(damage(PLAN, random)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<Action\n  title="Open"\n  onAction={() => open(url)}\n/>',
+        '<action android:name="a" />\nand an <action> for SEND.',
+        "todo export <files> <output>\n<action> is one of start, stop.",
+        "<action>  start or stop\n<name>   the name\n<task> its id",
+    ],
+)
+def test_a_namesake_in_the_text_is_no_slip(text):
+    plan = parse_plan(PLAN.replace("  </action>", f"Then:\n{text}\n  </action>", 1))
+    assert plan.problems == () and plan.tasks[0].text("action").endswith(text)
+    assert len(plan.tasks) == len(parse_plan(PLAN).tasks)
+
+
+@pytest.mark.parametrize(
+    ("whole", "broken"),
+    [("</name>", ""), ("</pros>", ""), ("</name>", "</name"), ("</task>", "/task>")],
+)
+def test_a_slip_in_a_one_line_option_is_mended_in_its_place(whole, broken):
+    option = '<option id="a"><name>Postgres</name><pros>Solid</pros><cons>Ops</cons></option>'
+    text = f'<tasks>\n<task type="checkpoint:decision">\n{option}\n</task>\n</tasks>\n'
+    assert repaired(parse_plan(text.replace(whole, broken))).text == text

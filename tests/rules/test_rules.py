@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.slips import SLIPS
-from paul_lint import read_plan
+from paul_lint import Plugins, Project, read_plan
 from paul_lint.cli.main import main
+from paul_lint_rules.disk import Disk
 from paul_lint_rules.samples import CHECKPOINT, TASK, TASKS, front, task, tasks
 from paul_lint_rules.spelling import one_edit_apart
 
@@ -300,3 +301,12 @@ def test_one_edit_apart_agrees_with_trying_every_edit(a, b):
     edits |= {head + tail[1::-1] + tail[2:] for head, tail in cuts}
     assert all(one_edit_apart(a, edit) for edit in edits - {a})
     assert one_edit_apart(a, b) == (b in edits - {a})
+
+
+def test_letter_case_is_mended_at_every_level_of_a_path(tmp_path):
+    (tmp_path / "db").mkdir()
+    (tmp_path / "db/schema.sql").touch()
+    disk = Disk(Project(tmp_path, Plugins({})))
+    if disk.has("DB"):
+        pytest.skip("this disk ignores letter case")
+    assert disk.lookalike("DB/Schema.sql", "DB") == "db/schema.sql"

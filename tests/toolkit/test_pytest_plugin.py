@@ -91,6 +91,7 @@ def test_last_failed_finds_a_plan_above_the_rootdir(project, launch):
 
 def test_the_configuration_says_what_fails_and_what_is_left_out(project, launch):
     project.configure(f"lint: {{strict: true, exclude: [{SECOND}]}}")
+    project.write_plan(project.read(PLAN).replace("wave: 1", "wave: soon"))
     assert outcomes(launch("pytest", "--paul")[1]) == {"01-01::lint": "failure"}
 
 

@@ -226,3 +226,30 @@ def test_a_package_script_that_deploys_or_watches_is_not_run(bench, scripts):
 def test_a_broken_package_file_is_left_to_the_package_manager(bench, content):
     bench.write({"package.json": content})
     assert bench.read("npm test").commands == ["npm test"]
+
+
+@pytest.mark.parametrize(
+    ("check", "other"),
+    [
+        ("tox -e py311,lint", "tox -e py311,deploy"),
+        ("tox run -e type", "tox run -e docs-serve"),
+        ("mvn package", "mvn package jib:build"),
+        ("dotnet build -p:Configuration=Release", "dotnet build -t:Publish"),
+        ("dotnet build -t:Rebuild", "dotnet build /p:DeployOnBuild=true"),
+        ("idf.py build", "idf.py build flash"),
+        ("bin/rails test test/a_test.rb:12", "bin/rails test db:drop"),
+        ("sbt test", "sbt ~compile"),
+        ("npm run build -w web", "npm run build -- -w"),
+        ("stack build", "stack build --copy-bins"),
+        ("gradlew.bat detekt", "./gradlew build --scan"),
+        ("swiftlint lint", "swiftlint autocorrect"),
+        ("py -3 -m pytest", "py -3 -m http.server"),
+        ("pnpm turbo build", "pnpm turbo dev"),
+        ("python manage.py check --deploy", "python manage.py migrate"),
+        ("python manage.py makemigrations --check --dry-run", "python manage.py makemigrations"),
+        ("terraform -chdir=infra validate", "terraform -chdir=infra apply"),
+        ("vendor/bin/pint --test", "vendor/bin/pint -v"),
+    ],
+)
+def test_an_argument_can_make_a_checker_act(bench, check, other):
+    assert bench.read(f"{check}\n{other}").commands == [check]

@@ -233,3 +233,8 @@ def test_a_label_speaks_of_every_bullet_under_it(bench):
     bench.write(FILES)
     text = "Expect no matches from:\n- `grep x a.txt`\n- `grep y a.txt`\nThen:\n- `test -f no`"
     assert bench.verdicts(text) == "open open reject"
+
+
+def test_a_windows_path_is_unverified(bench):
+    bench.write(FILES)
+    assert bench.verdicts("test -f sub\\b.txt") == "unverified"
