@@ -17,7 +17,7 @@ from paul_lint.plan.model import Boundary, Field, Plan, Span, Task, Text
 
 VERBS = ("ignore", "ignore-file")
 MAX_COMMENTS = 1000
-_PREFIX = r"(?i)\s*paul-lint\s*:\s*"
+_PREFIX = r"\s*(?i:paul-lint)\s*:\s*"
 
 
 class Comment(NamedTuple):
@@ -104,6 +104,10 @@ def _comments(plan: Plan) -> Iterator[Comment]:
             start = text.rfind("<!--", 0, span.start + len("<!--"))
             end = text.find("-->", span.end - len("-->")) + len("-->")
             yield _comment(Span(start, max(end, span.end)), body[prefix.end() :])
+    if plan.frontmatter_span.start > len("---\r\n"):
+        above = re.compile(rf"<!--{_PREFIX}([^\n]{{0,2000}}?)-->")
+        for match in above.finditer(text, 0, plan.frontmatter_span.start):
+            yield _comment(Span(*match.span()), match[1])
     if text.find("#", *plan.frontmatter_span) >= 0:
         pattern = re.compile(r"(?i)(?<!\S)#[ \t]*paul-lint[ \t]*:([^\r\n]*)")
         for match in pattern.finditer(text, *plan.frontmatter_span):

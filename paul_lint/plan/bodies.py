@@ -38,7 +38,7 @@ class Bodies:
             if not (tag.closes and tag.stands_out):
                 continue
             if tag.name == opening.name:
-                found = tag
+                found = found if self._ahead.closes_another(tag, opening) else tag
             elif any(tag.name == p.tag.name or tag.name in p.takes for p in parents):
                 break
         return found
@@ -56,7 +56,11 @@ class Bodies:
             # In `<name>Postgres<pros>Solid</pros>`, the next field follows words.
             is_inline = tag.partner and tag.start < tag.partner.end <= opening.end + len(first_line)
             if tag.name == name and tag.closes and tag.stands_out:
+                if self._ahead.closes_another(tag, opening):
+                    continue
                 return self._at(tag)
+            if tag.name == name and self._ahead.is_quoted(tag, opening):
+                continue
             if tag.name == name and not tag.partner and self._ends_line(tag):
                 self._slips.wrong_slash(tag)
             elif (tag.stands_out or is_inline) and _is_expected(tag, parents):

@@ -6,7 +6,7 @@ from paul_lint.plan.filenames import anchored, is_path, reference
 from paul_lint.plan.files import expanded, tidy_note
 from paul_lint.plan.model import Boundary, FileRef, Problem, Span, as_span
 from paul_lint.plan.parser import Token, grammar
-from paul_lint.plan.wording import forbids, frees, has_condition
+from paul_lint.plan.wording import forbids, frees, frees_list, has_condition
 
 _NO_HASHES = 7
 _PARTS_OF = (" in:", " of:", " inside:", " within:", " w:")
@@ -58,8 +58,10 @@ def _parts(text: str, start: int, end: int) -> list[tuple[str | None, list[list[
             depth = len(title) - len(title.lstrip("#")) or _NO_HASHES
             if title and forbids(title):
                 level, is_on = depth, True
-            elif not title or depth <= level or frees(title):
+            elif not title or depth <= level:
                 level, is_on = _NO_HASHES, False
+            else:
+                is_on = not frees_list(title)
             parts.append((title, []))
     return parts
 
@@ -80,7 +82,7 @@ def _entries(text: str, lines: list[list[Token]]) -> list[_Entry]:
             continue
         if latest and _is_under(line, latest):
             words = text[slice(*latest.span)]
-            parents.append((latest, frees(words), has_condition(words)))
+            parents.append((latest, frees_list(words), has_condition(words)))
         while parents and not _is_under(line, parents[-1][0]):
             parents.pop()
         if parents and (parents[-1][1] or (parents[-1][0].paths and not line.paths)):
@@ -88,11 +90,20 @@ def _entries(text: str, lines: list[list[Token]]) -> list[_Entry]:
             _join(text, previous, line, with_paths=False)
         else:
             line.is_conditional = bool(parents) and parents[-1][2]
-            if parents and (lead_in := text[slice(*parents[-1][0].span)]).endswith(_PARTS_OF):
-                line.notes.append(lead_in)
+            if parents:
+                _inherit(text, line, parents[-1][0])
             entries.append(line)
             previous = latest = line
     return entries
+
+
+def _inherit(text: str, line: _Entry, parent: _Entry) -> None:
+    if (lead_in := text[slice(*parent.span)]).endswith(_PARTS_OF):
+        line.notes.append(lead_in)
+    if len(parent.paths) == 1 and (folder := parent.paths[0].path).endswith("/"):
+        line.paths = [
+            ref if "/" in ref.path else ref._replace(path=folder + ref.path) for ref in line.paths
+        ]
 
 
 def _is_under(line: _Entry, parent: _Entry) -> bool:

@@ -10,27 +10,30 @@ from paul_lint.plan.filenames import has_extension, is_path, reference, runaway
 from paul_lint.plan.model import FileRef, Problem, Span, as_file, as_span
 from paul_lint.plan.parser import Token, grammar
 
-_BRACKETED = r"""\[(\s*+["']?[\w.~@-]++[./](?:[^\[\]]++|\[[^\[\]]*+\]|(?!))*+)\]"""
+_BRACKETED = r"""\[\s*+(["']?[\w.~@-]++[./](?:[^\[\]]++|\[[^\[\]]*+\]|(?!))*+)\]"""
 _REFERENCE = re.compile(r"@(?<![^\s>]@)((?:[^\s,;`<{]++|\{[^\s{}]*+\}|(?!))++)")
 _NOTHING = (
     *("none", "no", "n/a", "na", "nothing", "tbd", "todo", "null", "various", "etc"),
     *("brak", "żadne", "keine", "ninguno", "aucun", "nenhum"),
 )
 _LEAD_INS = (
-    "a add all and any create delete edit every existing in modify new or remove the to update"
+    "a add all and any create delete edit every existing in modify new or remove the to update "
+    "uses imports reads from"
 )
 
 
 def read_files(text: str, start: int, end: int, problems: list[Problem]) -> list[FileRef]:
     """The paths of a list. Words such as `none (verification only)` give no path."""
     refs: list[FileRef] = []
+    if text.startswith("[", start) and (
+        listed := re.compile(_BRACKETED).fullmatch(text, start, end)
+    ):
+        start, end = listed.start(1), listed.start(1) + len(listed[1].rstrip())
     if grammar("files").terminal("PLAIN_LIST").match(text, start, end):
         for name in text[start:end].replace(",", " ").split():
             at = text.index(name, start)
             refs.append(as_file((name, as_span((at, start := at + len(name))), "")))
         return refs
-    if listed := re.compile(_BRACKETED).fullmatch(text, start, end):
-        start, end = listed.span(1)
     doubtful: set[FileRef] = set()
     has_prose = False
     for entry in grammar("files").parse(text, start, end) or ():
@@ -62,6 +65,8 @@ def _within_folders(text: str, refs: list[FileRef]) -> list[FileRef]:
         column = len(margin.rstrip("`*")) if opens_line else -1
         while folders and column <= folders[-1][0]:
             folders.pop()
+        if not folders and "─" in margin and placed and placed[-1].path.endswith("/"):
+            folders.append((-1, placed[-1].path))  # The root of the tree follows `<files>`.
         if folders and not ref.path.startswith(folders[-1][1]):
             if placed[-1].path == folders[-1][1]:
                 placed.pop()
@@ -111,6 +116,9 @@ def _single(text: str, word: Token, doubtful: set[FileRef]) -> list[FileRef]:
     path = ref.path
     if path.lower() in _NOTHING or "://" in path or not any(map(str.isalnum, path)):
         return [ref] if path == "." or "*/*" in path else []
+    is_label = path.isalpha() and text[word[1] : word[2]].rstrip("*").endswith(":")
+    if path.isdigit() or (is_label and not is_path(path, stands_alone=True, is_quoted=False)):
+        return []
     if path[0] in "[{" and path[-1] in "]}" and "." not in path and "/" not in path:
         return []
     is_sure = "/" in path or "." in path or word[0] == "QUOTED"

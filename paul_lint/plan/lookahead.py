@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -36,7 +37,29 @@ class Lookahead:
         """Whether the same tag comes again at once."""
         again = next(self.after(tag), None)
         is_same = again is not None and (again.name, again.closes) == (tag.name, tag.closes)
-        return again is not None and is_same and not self._text[tag.end : again.start].strip()
+        if again is None or not is_same or self.is_quoted(again, tag):
+            return False
+        return not self._text[tag.end : again.start].strip()
+
+    def is_quoted(self, tag: Tag, opening: Tag) -> bool:
+        """Whether a namesake of `opening` is JSX's `<Action`, or starts "<action> is one of"."""
+        starts_prose = re.compile(r" +\w").match(self._text, tag.end) and tag.name != "task"
+        return not tag.closes and bool(
+            starts_prose or self._spelling(tag) != self._spelling(opening)
+        )
+
+    def closes_another(self, closing: Tag, opening: Tag) -> bool:
+        """Whether it ends a whole element inside `opening`'s text, or the field's second copy."""
+        inner = closing.partner
+        if inner is None or self._spelling(inner) != self._spelling(closing):
+            return False
+        if self._spelling(closing) != self._spelling(opening):
+            return True
+        is_field = inner.stands_out and self._text[inner.end - 1] == ">"
+        return is_field and not self.is_quoted(inner, opening)
+
+    def _spelling(self, tag: Tag) -> str:
+        return self._text[tag.start : tag.start + len(tag.name) + 3].lstrip("</ ")[: len(tag.name)]
 
     def starts_with_child(self, tag: Tag, name: str) -> bool:
         first = next(self.after(tag), None)

@@ -25,6 +25,13 @@ _PUNCTUATION = re.compile(r"[-—*#(),;:.](?<![.](?=\w))")
 _ALLOWANCES = f"{_CONDITIONS}|{_FREEDOMS}"
 _DENIED = r"(?:no|not|never|nothing|none|without)(?: \w+){0,3}? (?:allowed|permitted|editable|may)"
 _ABOUT_ERRORS = r"(?:no|without|any) exception|exception (?:handl|class|type|hierarch)|try/except"
+_STILL_FORBIDDING = (
+    r" (?:(?:outside|beyond) (?:\S+ ){0,3}scope|but not \w+ $|except (?:with|when|if))"
+)
+_PERMITTING = (
+    r" (?:(?:ok|free) to (?:change|modify|edit)|(?<!not )in scope|only (?:touches|changes|modifies)"
+    r"|instead|not listed(?: \w+)?) $"
+)
 _KEY_WORDS = frozenset(max(phrase.split(), key=len) for phrase in _ALLOWANCES.split("|"))
 
 
@@ -44,6 +51,14 @@ def has_condition(words: str) -> bool:
 def frees(words: str) -> bool:
     """Whether they say "except", or that something may change."""
     return _says(words, _FREEDOMS)
+
+
+def frees_list(lead_in: str) -> bool:
+    """Whether the bullets under a lead-in or a heading are the ones that may change."""
+    words = _spaced(lead_in)
+    if re.search(_STILL_FORBIDDING, words):
+        return False
+    return frees(lead_in) or re.search(_PERMITTING, words) is not None
 
 
 def allows_change(words: str) -> bool:

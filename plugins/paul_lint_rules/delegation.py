@@ -20,7 +20,7 @@ _MODES = ("off", "auto", "parallel")
 _EARLIER_TASK = r"(?:the )?(?:task #?\d+|(?:previous|prior|preceding|last) task)"
 _POINTS_ELSEWHERE = (
     r"(?i)\b(?:(?:same as|as|see|like) above(?!-| the\b| an?\b)|ditto"
-    rf"|(?:same \w+ as|same as|as in|as for|like in|similar to|repeat|see) (?:in )?{_EARLIER_TASK}"
+    rf"|(?:same \w+ as|same as|as in|as for|like|similar to|repeat|see) (?:in )?{_EARLIER_TASK}"
     rf"|(?:described|specified|explained|outlined|shown|listed) in {_EARLIER_TASK}"
     r"|as (?:we )?(?:discussed|agreed)(?! (?:in|below))"
     r"|(?:jak|patrz) (?:po)?wyżej|jak w (?:poprzednim (?:tasku|zadaniu)|(?:tasku|zadaniu) \d+)"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from paul_lint import Finding, Fix, Span, plan_id, rule
 from paul_lint_rules.damage import is_cut_off, may_hide_text
-from paul_lint_rules.samples import TASKS, front, section
+from paul_lint_rules.samples import TASK, TASKS, front, section, task, tasks
 from paul_lint_rules.wording import quote, replacement
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _SECTIONS = (
     "success_criteria",
     "output",
 )
+_AFTER_TASKS = ["boundaries", "verification", "success_criteria", "output"]
 _OPTIONAL = ("context", "success_criteria")
 
 
@@ -113,6 +114,9 @@ _FULL = "".join(section(tag, "Text.") for tag in _SECTIONS) + TASKS
     passes={"full-plan": _FULL, "short-on-purpose": TASKS},
     fails={
         "lost-objective": _FULL.replace(section("objective", "Text."), ""),
+        "ends-after-its-tasks": front("wave: 1")
+        + "".join(section(tag, "Text.") for tag in _SECTIONS[:3])
+        + tasks(TASK, task(name="Add logout")),
         "blank-boundaries": section("boundaries", "") + TASKS,
     },
 )
@@ -131,7 +135,13 @@ def missing_section(plan: Plan, project: Project) -> Iterator[Finding]:
     # Hardly a plan with any sections does without its objective.
     is_short = len(others) > (3 if lost == "objective" else 0)
     is_cited = lost == "acceptance_criteria" and any(task.cites for task in plan.tasks)
-    if lost and not (is_short or is_cited or lost in _OPTIONAL):
+    is_halved = [lost, *others] == _AFTER_TASKS and len(plan.tasks) > 1 and plan.field("wave")
+    if is_halved and plan.text.endswith("</tasks>", 0, end := len(plan.text.rstrip())):
+        message = (
+            "The plan ends after its tasks, so it seems cut off. Add <boundaries> and the rest."
+        )
+        yield Finding(Span(end, end), message)
+    elif lost and not (is_short or is_cited or lost in _OPTIONAL):
         later = filter(None, map(plan.sections.get, _SECTIONS[_SECTIONS.index(lost) :]))
         start = next((body.span.start for body in later), len(plan.text.rstrip()))
         message = f"The plan has other sections, but no <{lost}>. Add it."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ _OTHER_WORDS = {
     "files_changed": "files_modified",
     "autonomy": "autonomous",
 }
+_BURIED = r"\A[^#]{1,300}?\n---[ \t\r]*\n(?:[\w \t-].*\n){0,60}?(delegation): *(?!off)\w"
 _EFFECTS = {
     "delegation": "so nothing is delegated",
     "depends_on": "so the plan would start before those that it needs",
@@ -104,10 +106,23 @@ def duplicate_key(plan: Plan, project: Project) -> Iterator[Finding]:
 @rule(
     "misplaced-key",
     passes={"inside": front("plan: 01", "delegation: auto") + TASKS},
-    fails={"below-the-line": front("plan: 01") + "delegation: auto\n\n" + TASKS},
+    fails={
+        "below-the-line": front("plan: 01") + "delegation: auto\n\n" + TASKS,
+        "words-above": "Here is the plan:\n" + front("delegation: auto") + TASKS,
+    },
 )
 def misplaced_key(plan: Plan, project: Project) -> Iterator[Finding]:
-    """A key below the closing `---` is only text. For `delegation` that means off, and an error."""
+    """A key below the closing `---` is only text, as is frontmatter that does not come first.
+
+    For `delegation` that means off, and an error.
+    """
+    if plan.frontmatter_state == "absent" and (buried := re.search(_BURIED, plan.text[:3000])):
+        yield Finding(
+            Span(*buried.span(1)),
+            "Text stands above the frontmatter, so 'delegation' is not read and nothing is "
+            "delegated. Start the plan with its '---'.",
+            severity="error",
+        )
     if plan.frontmatter_state != "valid":
         return
     end = plan.frontmatter_span.end

@@ -96,7 +96,7 @@ def _split(step: Step, policy: Policy) -> tuple[Step | None, Refusal | None]:
     if step.chain is None:
         placeholder = re.search(r"<[\w -]+>", step.text)
         return None, Refusal(step.text, Effect.INCOMPLETE if placeholder else Effect.UNREADABLE)
-    if wording.waives(step.remark):
+    if wording.waives(step.lead, step.remark):
         return None, Refusal(step.text, Effect.WAIVED)
     effect = policy.refusal(step.chain)
     if effect is None:

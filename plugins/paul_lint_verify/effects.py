@@ -64,8 +64,8 @@ _HARMFUL_WORDS = by_phrase(
         Effect.REMOTE: "live",
         Effect.INSTALLS: "install reinstall bootstrap setup provision upgrade",
         Effect.WRITES: """accept apply approve bless bump commit create fix autofix gen generate
-            init insert migrate populate record regen regenerate restart restore save seed send
-            sync up update upsert write""",
+            init insert migrate populate record regen regenerate repair restart restore save seed
+            send sync up update upsert write""",
     }
 )
 _CHECKING_WORDS = words(

@@ -18,10 +18,7 @@ MAX_FINDINGS = 20
 """For one block."""
 
 _HARMLESS = words("--dry-run --dryrun --help kill pkill killall stop clean cleanup --clean")
-_DISPOSABLE = words(
-    """tmp temp tmpdir build dist out target coverage cache pycache node next nuxt venv log obj
-    bin pyc"""
-)
+_DISPOSABLE = words("tmp temp tmpdir cache pycache pyc log")
 
 
 def masked_commands(plan: Plan, block: Text, project: Project) -> Iterator[Finding]:
@@ -30,7 +27,8 @@ def masked_commands(plan: Plan, block: Text, project: Project) -> Iterator[Findi
     idle = [
         step
         for step in steps
-        if step.text == "true" or (step.chain and policy.effects(step.chain) == {Effect.ECHOES})
+        if step.text in ("true", "exit 0")
+        or (step.chain and policy.effects(step.chain) == {Effect.ECHOES})
     ]
     if idle and len(idle) == len(items) and not any("$" in step.text for step in idle):
         message = f"{_code(idle[0].text)} checks nothing, so it always passes. Use a real check."

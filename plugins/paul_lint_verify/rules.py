@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Few plans have any of these, and only those pay for loading the shell analysis.
 _MASKS = ("||", "echo", "exit 0", "true")
-_MASK_IN_PLACE = r"\|\||;[ \t]*(?:exit 0|true)|\A[^&|;$]*echo|\A\W*true\W*\Z"
+_MASK_IN_PLACE = r"\|\||;[ \t]*(?:exit 0|true)|\A[^&|;$]*echo|\A\W*(?:true|exit 0)\W*\Z"
 _SERVERS = (
     *("run dev", "pm dev", "yarn dev", "bun dev", "t dev", "i dev", "r dev", "o dev", "make dev"),
     *("pm start", "run start", "yarn start", "t start", "run preview", "e preview", "compose up"),
@@ -90,9 +90,13 @@ def never_ends(plan: Plan, project: Project) -> Iterator[Finding]:
     "verify-destructive",
     passes={
         "dry-run": _task("npm publish --dry-run"),
-        "build-output": _task("rm -rf dist && npm run build"),
+        "scratch-files": _task("pytest -q; rm -rf /tmp/report"),
     },
-    fails={"reset": _task("git reset --hard && pytest"), "deploy": _task("npx wrangler deploy")},
+    fails={
+        "reset": _task("git reset --hard && pytest"),
+        "deploy": _task("npx wrangler deploy"),
+        "keeps-the-build-from-running": _task("rm -rf dist && npm run build"),
+    },
 )
 def destructive(plan: Plan, project: Project) -> Iterator[Finding]:
     """A check is repeated after every attempt, so it must not delete, reset, deploy or push.

@@ -30,6 +30,7 @@ _NEXT_COMMAND = re.compile(r"[ \t]*+(?:;|,? ?(?:and then|and|then|[+/]) )[ \t]*+
 _CLAUSE = re.compile(r"([^`]{0,200}?)[;.] ")
 _TRAILING_PUNCTUATION = re.compile(r"(?<=[\w'\"\]])[,.:]\Z|(?<=[ /.]\.)[,:]\Z|(?<=\s)\\\Z")
 _STRUCTURE = re.compile(r"case .* in$|\w+ ?\(\) ?\{|(?:for|while|if) .*; *(?:do|then)\b")
+_TABLE_ROW = re.compile(r"(?m)^[ \t]*+\| .* \|$")
 _WRAPPER = re.compile(
     r"(?m)^[ \t]*+(?:<(?:automated|manual|command|cmd)>|<!\[CDATA\[)"
     r"|(?:</(?:automated|manual|command|cmd)>|\]\]>)(?=[ \t]*+(?:$|<))"
@@ -44,6 +45,7 @@ _Found = tuple[Step, int]
 def read_items(text: str, policy: Policy) -> list[Item]:
     text = text.replace("\r\n", "\n").replace("\xa0", " ")
     text = _WRAPPER.sub("\n", text)
+    text = _TABLE_ROW.sub(lambda row: row[0].replace("\\|", "|"), text)
     if _ESCAPED_SHELL.search(text):
         text = re.sub("|".join(_ENTITIES), lambda entity: _ENTITIES[entity[0]], text)
     scanner = _Scanner(policy)

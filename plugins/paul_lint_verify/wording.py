@@ -66,7 +66,8 @@ _BARE_LEAD = (
     r"|ensure|that|with|via|command|sprawdź)\b|\W|(?!))*+"
 )
 _WAIVER = (
-    r"(?i)\W*+(?:skip(?:ped)?\b(?! (?:if|when|unless|the|slow))|(?:must|should) not be run"
+    r"(?i)\W*+(?:(?:is |should be )?skip(?:ped)?(?: this| it| here)?(?! (?!because)\w|\w)"
+    r"|(?:must|should) not be run"
     r"|(?:do not|don't|never) run\b(?! (?:the|with|in))|nie uruchamia|nicht ausführen)"
 )
 
@@ -94,9 +95,10 @@ def _speaks_of_failure(text: str) -> bool:
     return bool(re.search(_FAILURE, re.sub(_NO_FAULTS, "", re.sub(r"errors? or ", "", text))))
 
 
-def waives(remark: str) -> bool:
-    """Whether it says that the command before it is not to be run."""
-    return bool(re.match(_WAIVER, remark))
+def waives(lead: str, remark: str) -> bool:
+    """Whether the words around a command say that it is not to be run."""
+    label = r"(?i)(?:(?:do not|don't|never) run(?: \w+){0,2}|^\W*skip(?:ped)?|nie uruchamia\w+)\**:"
+    return bool(re.match(_WAIVER, remark) or re.search(label, lead[:MAX_SENTENCE]))
 
 
 def states_result(text: str) -> bool:

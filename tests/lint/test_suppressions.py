@@ -11,6 +11,7 @@ TASKS = f"<tasks>\n{TASK}\n{TASK}\n</tasks>\n"
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
+        ("<!-- paul-lint: ignore-file toy-error -->\n---\na: b\n---\nBAD", []),
         (f"BAD {IGNORE}\nBAD", [2]),
         (f"{IGNORE}\n\nBAD\nBAD", [4]),
         (f"{IGNORE} BAD\nBAD", [2]),
@@ -29,6 +30,7 @@ TASKS = f"<tasks>\n{TASK}\n{TASK}\n</tasks>\n"
         ("# paul-lint: ignore toy-error\nBAD", [2]),
     ],
     ids=[
+        "above-the-frontmatter",
         "same-line",
         "next-line",
         "start-of-line",

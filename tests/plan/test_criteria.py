@@ -43,6 +43,7 @@ def test_a_mention_defines_nothing_but_a_duplicate_is_kept():
         "AC-2..AC-4": "2 3a 3b 4",
         "AC-1–AC-3": "1 2 3a 3b",
         "AC-1\xa0–\xa0AC\xa03": "1 2 3a 3b",
+        "**AC-1** through **AC-3**": "1 2 3a 3b",
         "ACs 2-4": "2 3a 3b 4",
         "AC-1/2 and AC-04": "1 2 4",
         "AC-1, 2 and 4 satisfied": "1 2 4",

@@ -161,3 +161,20 @@ def test_a_slip_in_a_one_line_option_is_mended_in_its_place(whole, broken):
     option = '<option id="a"><name>Postgres</name><pros>Solid</pros><cons>Ops</cons></option>'
     text = f'<tasks>\n<task type="checkpoint:decision">\n{option}\n</task>\n</tasks>\n'
     assert repaired(parse_plan(text.replace(whole, broken))).text == text
+
+
+@pytest.mark.parametrize(
+    "body", ["<Action> takes a prop.", "\n  <action> is one of start, stop.\n", "Use <action> here"]
+)
+def test_a_field_may_start_with_its_namesake(body):
+    plan = parse_plan(f"<task>\n<action>{body}</action>\n<done>It is.</done>\n</task>\n")
+    assert (plan.problems, plan.tasks[0].text("action")) == ((), body.strip())
+
+
+@pytest.mark.parametrize(
+    "body", ['\n<Action title="x">Go</Action>\nThen test it.', "First\n<action>Second</action>"]
+)
+def test_a_whole_namesake_does_not_close_the_field(body):
+    plan = parse_plan(f"<task>\n<action>{body}\n<done>It is.</done>\n</task>\n")
+    assert [problem.kind for problem in plan.problems] == ["unclosed-tag"]
+    assert plan.tasks[0].text("action").endswith(("Then test it.", "Second"))
