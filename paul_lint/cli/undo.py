@@ -30,7 +30,7 @@ def run(args: Namespace, plugins: Plugins) -> int:
             what, changes = f"Run {record.id}", undo_run(record, force=args.force)
         else:
             what, changes = f"Task {args.task}", undo_task(record, args.task, force=args.force)
-        left = left_to_caller(record, args.task)
+        left = [] if args.force else left_to_caller(record, args.task)
     restored = f"Restored {names(changes)}." if changes else "No file needed restoring."
     print(printable(f"{what} of {record.state.plan} is undone. {restored}"))
     if changes:

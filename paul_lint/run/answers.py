@@ -53,6 +53,12 @@ def _leftovers(run: Run, question: Question, choice: Choice) -> list[Step]:
     if choice.action != "take-back":
         return []
     changes = tuple(run.standing(question.changes))
+    if edited := [change for change in question.changes if change not in changes]:
+        message = (
+            f"{names(edited)} was not set aside: you have edited it since the question. "
+            "`paul-lint aside --all` has it as it was before the run was killed."
+        )
+        run.notice("warning", message)
     return [Step("agent", changes), run.taking_back(changes, None, "the run was killed")]
 
 

@@ -55,7 +55,7 @@ class Evaluation:
         self._edited = {
             change.path
             for change in self.changes
-            if change.path in recorded and [change] != recorded[change.path]
+            if change.path in recorded and change != recorded[change.path][-1]
         }
         """The paths that may hold the person's own edits."""
         by_caller = (s for s in self.state.steps_of(progress.number) if s.author == "caller")

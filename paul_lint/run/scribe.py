@@ -12,7 +12,7 @@ from paul_lint.run.journal import Event
 from paul_lint.run.records import Record
 from paul_lint.run.replay import advance
 from paul_lint.run.state import RunState
-from paul_lint.workspace.change import Change
+from paul_lint.workspace.change import Change, Entry
 
 Observer = Callable[[Event, RunState], None]
 
@@ -66,13 +66,7 @@ class Scribe:
 
     def up_to_now(self, stretches: Mapping[str, list[Change]]) -> list[Change]:
         """Each path from its first state to what is on disk, the person's edits included."""
-        spans = (
-            first
-            if now == first.after and not later
-            else replace(first, after=now, discarded=False)
-            for path, (first, *later) in stretches.items()
-            for now in [self.workspace.capture(path)]
-        )
+        spans = (_span(stack, self.workspace.capture(path)) for path, stack in stretches.items())
         return [change for change in spans if change.before != change.after]
 
     def taking_back(self, changes: Iterable[Change], task: int | None, why: str) -> Step:
@@ -81,3 +75,11 @@ class Scribe:
 
     def _awaits(self, change: Change) -> bool:
         return self.workspace.capture(change.path) == change.before
+
+
+def _span(stack: list[Change], now: Entry | None) -> Change:
+    """What discarded the person's edit stands alone, so that taking it back gives that edit."""
+    last = stack[-1]
+    if now == last.after and (len(stack) == 1 or (last.discarded and last.before)):
+        return last
+    return replace(stack[0], after=now, discarded=False)

@@ -15,6 +15,7 @@ from paul_lint.run.codec import encode
 from paul_lint.run.itinerary import plan_itinerary
 from paul_lint.run.journal import FORMAT, Event
 from paul_lint.run.loop import Loop
+from paul_lint.run.questions import names
 from paul_lint.run.records import Record, Records, identity
 from paul_lint.run.recovery import recover_last
 from paul_lint.run.run import Run
@@ -96,6 +97,7 @@ def _begin(
     reasons = list(refusals(job, itinerary, restart=restart))
     job = job if reasons else preflight.with_consent(job)
     preflight.refuse([*reasons, *preflight.missing_consent(job, job.plan.tasks)])
+    question = unfinished.state.run_question if unfinished else None
     if unfinished:
         Scribe(unfinished).emit("run_ended", status="replaced")
     record = records.create()
@@ -110,6 +112,13 @@ def _begin(
         itinerary=itinerary,
         sources=revision.sources_of(job, run.workspace),
     )
+    if unfinished and question and question.kind == "leftovers":
+        message = (
+            f"Run {unfinished.id} was killed, and what changed since stays: "
+            f"{names(question.changes)}. `paul-lint aside --run {unfinished.id} --all` has the "
+            "earlier versions."
+        )
+        run.notice("warning", message)
     return run
 
 

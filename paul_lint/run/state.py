@@ -250,4 +250,5 @@ class RunState:
         steps = self.steps_of(number)
         own = (step for step in steps if step.author in ("agent", "caller"))
         touched = {change.path for step in own for change in step.changes}
+        touched &= stretches(step for step in steps if step.author != "checks").keys()
         return {path: stack for path, stack in stretches(steps).items() if path in touched}

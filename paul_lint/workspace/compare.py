@@ -11,7 +11,7 @@ from pathlib import Path
 from paul_lint.workspace.baseline import Baseline
 from paul_lint.workspace.change import Change, Entry
 from paul_lint.workspace.keys import below, parents
-from paul_lint.workspace.repository import checked_out, committed
+from paul_lint.workspace.repository import checked_out, committed, read_blob
 from paul_lint.workspace.snapshot import Snapshot
 from paul_lint.workspace.store import Store
 
@@ -111,32 +111,33 @@ class _Work:
     def judge_all(self, changes: Sequence[Change]) -> list[Change]:
         judged = [self._judge(change) for change in changes]
         bases = self._checked_out([c.path for c in judged if c.dirty and not c.discarded])
-        at_hand = self._store.at_hand(bases.values())
         return [
             replace(change, discarded=self._is_gone(change, bases[change.path]))
-            if bases.get(change.path) in at_hand
+            if change.path in bases
             else change
             for change in judged
         ]
 
     def _checked_out(self, keys: Sequence[str]) -> dict[str, str]:
-        """The blob that git has put in each file since the snapshot, whatever came after it."""
+        """The files that git has reset since the snapshot, with the blob that the work was on."""
         names = {self._names_in_git[key]: key for key in keys if key in self._head}
         written = checked_out(self._folder, list(names), self._since) if names else {}
-        return {
-            key: version.split()[1]
-            for name, version in written.items()
-            if version in (self._head[key := names[name]], self._staged.get(key))
-        }
+        # A blob that the run did not begin with is the agent's own, staged or committed.
+        older = self._store.in_git(v.split()[1] for v in written.values()) if written else set()
+        bases = {}
+        for name, version in written.items():
+            head, staged = self._head[names[name]], self._staged.get(names[name])
+            if version in (head, staged) or version.split()[1] in older:
+                bases[names[name]] = (version if version == staged else head).split()[1]
+        return bases
 
     def _is_gone(self, change: Change, base: str) -> bool:
         """Whether a good part of the uncommitted lines is. After `git stash pop`, they are back."""
-        if not (change.before and change.after):
+        files = [self._store.file(entry.blob) for entry in (change.before, change.after) if entry]
+        if len(files) < 2 or any(file.stat().st_size > _MAX_TEXT_BYTES for file in files):
             return False
-        files = [self._store.file(blob) for blob in (base, change.before.blob, change.after.blob)]
-        if any(file.stat().st_size > _MAX_TEXT_BYTES for file in files):
-            return False
-        old, mine, new = (Counter(map(bytes.strip, f.read_bytes().splitlines())) for f in files)
+        texts = (read_blob(self._folder, base), *(file.read_bytes() for file in files))
+        old, mine, new = (Counter(map(bytes.strip, text.splitlines())) for text in texts)
         work = (mine - old) + (old - mine)
         undone = ((mine - old) & (mine - new)) + ((old - mine) & (new - mine))
         return undone.total() * 4 > work.total()

@@ -174,6 +174,10 @@ def checked_out(cwd: Path, paths: Sequence[str], since: int) -> dict[str, str]:
     }
 
 
+def read_blob(cwd: Path, blob: str) -> bytes:
+    return git(cwd, *READ_ONLY, "cat-file", "blob", blob, check=False).stdout
+
+
 def _signature(path: Path) -> str | None:
     with suppress(OSError, ValueError):
         return signature(path.stat())

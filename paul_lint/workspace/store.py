@@ -190,13 +190,6 @@ class Store:
                 self._receive(blob, process.stdout)
             finish_git(process)
 
-    def at_hand(self, blobs: Iterable[str]) -> set[str]:
-        """Those of `blobs` that the store has, each made a plain file."""
-        wanted = set(blobs)
-        if packed := [blob for blob in wanted if not self._path(blob).exists()]:
-            self.unpack(self.in_git(packed))
-        return {blob for blob in wanted if self._path(blob).exists()}
-
     def in_git(self, blobs: Iterable[str]) -> set[str]:
         """Those of `blobs` that the linked objects hold."""
         asking = ("cat-file", "--batch-check=%(objectname)", "--buffer")

@@ -90,7 +90,7 @@ class _Commit:
         conclusion = self._conclusion
         protected = [conclusion.state.plan, STATE_FILE, CONFIG_FILE]
         protected += [key for keys in conclusion.state.itinerary.protected.values() for key in keys]
-        own = {change.path for change in conclusion.changes}
+        own = {change.path for change in self._changes.values()}
         harm = [
             change
             for change in changes

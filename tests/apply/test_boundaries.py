@@ -4,7 +4,7 @@ import pytest
 
 from paul_lint.testing.scratch import PLAN
 from paul_lint.testing.scripted import Turn
-from support.plans import task, work_tree
+from support.plans import HUMAN_VERIFY, task, work_tree
 
 FILES = {"db/schema.sql": "old\n", "db/seed.sql": "seed\n", ".paul/STATE.md": "state\n"}
 WRITE_A = Turn({"a.txt": "a\n"})
@@ -129,3 +129,36 @@ def test_secrets_reach_no_prompt_output_or_journal(make, monkeypatch):
     assert "[masked]" in project.agents.prompts(1)[1]
     for secret in ("swordfish", "host-7.internal", "from-the-environment", "fresh-value-1"):
         assert secret not in everything
+
+
+def test_a_retry_cannot_discard_what_the_person_added_to_an_earlier_attempts_file(make):
+    project = make(task("a.txt"), files={".gitignore": ".env\n"})
+    blocked = Turn({".env": "KEY=\n"}, says="Status: BLOCKED")
+    project.agents.task(1, blocked, Turn(shell="git clean -qfdx"), WRITE_A)
+    assert project.apply().exit_code == 3
+    project.write({".env": "KEY=mine\n"})
+    assert project.answer("retry").exit_code == 0
+    assert project.read(".env") == "KEY=mine\n"
+
+
+@pytest.mark.parametrize("reset", ["git reset -q --hard", "git reset -q --hard HEAD~2"])
+def test_a_reset_is_seen_in_a_file_that_was_committed_during_a_wait(make, reset):
+    project = make(task("b.txt"), HUMAN_VERIFY, task("a.txt"), files={"notes.txt": "one\n"})
+    project.write({"notes.txt": "two\n"})
+    project.commit()
+    project.agents.task(1, Turn({"b.txt": "b"}))
+    project.agents.task(3, Turn(shell=f"{reset}; echo agent >> notes.txt"), WRITE_A)
+    project.apply()
+    project.write({"notes.txt": "three\n"})
+    project.commit()
+    project.write({"notes.txt": "three\nmine\n"})
+    project.answer("approved")
+    assert project.read("notes.txt") == "three\nmine\n"
+
+
+def test_what_a_check_writes_after_a_put_back_is_not_the_agents(make):
+    files = {"notes.txt": "old\n", "test.sh": "echo checked >> notes.txt\n"}
+    project = make(task("a.txt", "bash test.sh"), files=files)
+    project.write({"notes.txt": "mine\n"})
+    project.agents.task(1, Turn(shell="git checkout -q ."), WRITE_A)
+    assert "not declared" not in project.apply().stdout

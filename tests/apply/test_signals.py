@@ -88,6 +88,19 @@ def test_after_a_kill_the_agent_is_stopped_first_and_the_person_is_asked(busy):
     assert project.read("later.txt")
 
 
+def test_what_a_kill_left_and_is_not_set_aside_is_named(busy):
+    busy.end(signal.SIGKILL)
+    busy.project.apply()
+    busy.project.write({"notes.txt": "typed again\n"})
+    assert "notes.txt was not set aside" in busy.project.answer("retry").stdout
+    assert busy.project.read("notes.txt") == "typed again\n"
+
+
+def test_a_restart_names_what_a_kill_left(busy):
+    busy.end(signal.SIGKILL)
+    assert "what changed since stays: a.txt, notes.txt" in busy.project.apply("--restart").stdout
+
+
 def test_keeping_what_a_kill_left_loses_nothing(busy):
     busy.end(signal.SIGKILL)
     assert busy.project.answer("keep").exit_code == 0
