@@ -14,7 +14,7 @@ class Step:
     """Changes by one author. paul-lint writes its own and the person's; the rest it has seen.
 
     A `caller` step is what an inline task changed without declaring it: perhaps not its work.
-    After a kill nobody knows who made a change, so it is `unknown`, and no part of the run.
+    After a kill or an abandoned inline task, a change is `unknown`, and no part of the run.
     """
 
     author: Author

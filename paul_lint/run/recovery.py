@@ -5,12 +5,20 @@ from paul_lint.run import questions
 from paul_lint.run.history import Step
 from paul_lint.run.records import Records
 from paul_lint.run.scribe import Scribe
-from paul_lint.run.state import RunState
+from paul_lint.run.state import RunState, Window
+from paul_lint.workspace.change import Change
 
 
 def awaits_caller(state: RunState) -> bool:
     """Whether the open window is an inline task's, which is meant to outlive the process."""
     return any(task.question and task.question.kind == "inline" for task in state.tasks.values())
+
+
+def abandoned_work(scribe: Scribe) -> Step:
+    """What changed while an inline task waited. It stays, and this keeps the earlier versions."""
+    window = scribe.state.window
+    changes = _since(window, scribe)[0] if window and awaits_caller(scribe.state) else ()
+    return Step("unknown", changes)
 
 
 def recover_last(records: Records) -> int:
@@ -29,14 +37,18 @@ def recover_last(records: Records) -> int:
         return stopped
     scribe = Scribe(record)
     if window and is_unseen:
-        now = scribe.workspace.snapshot(window.watch, rules_of=window.rules)
-        changes = scribe.workspace.changes(window.snapshot, now)
+        changes, now = _since(window, scribe)
         scribe.emit(
             "window_closed",
-            steps=[Step("unknown", tuple(changes))],
+            steps=[Step("unknown", changes)],
             snapshot=now,
             voided="the run was killed",
             question=questions.leftovers(changes) if changes else None,
         )
     scribe.finish_writes()
     return stopped
+
+
+def _since(window: Window, scribe: Scribe) -> tuple[tuple[Change, ...], str]:
+    now = scribe.workspace.snapshot(window.watch, rules_of=window.rules)
+    return tuple(scribe.workspace.changes(window.snapshot, now)), now

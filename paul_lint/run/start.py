@@ -17,7 +17,7 @@ from paul_lint.run.journal import FORMAT, Event
 from paul_lint.run.loop import Loop
 from paul_lint.run.questions import names
 from paul_lint.run.records import Record, Records, identity
-from paul_lint.run.recovery import recover_last
+from paul_lint.run.recovery import abandoned_work, recover_last
 from paul_lint.run.run import Run
 from paul_lint.run.scribe import Observer, Scribe
 from paul_lint.run.stages import Job, Options
@@ -99,7 +99,8 @@ def _begin(
     preflight.refuse([*reasons, *preflight.missing_consent(job, job.plan.tasks)])
     question = unfinished.state.run_question if unfinished else None
     if unfinished:
-        Scribe(unfinished).emit("run_ended", status="replaced")
+        scribe = Scribe(unfinished)
+        scribe.emit("run_ended", steps=[abandoned_work(scribe)], status="replaced")
     record = records.create()
     run = _run(record, job, report)
     run.emit(

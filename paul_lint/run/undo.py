@@ -9,6 +9,7 @@ from paul_lint.errors import PaulError, UsageError
 from paul_lint.run.history import Step, net, stretches
 from paul_lint.run.questions import names
 from paul_lint.run.records import Record
+from paul_lint.run.recovery import abandoned_work
 from paul_lint.run.scribe import Scribe
 from paul_lint.run.state import RunState
 from paul_lint.workspace.change import Change
@@ -20,7 +21,7 @@ def undo_run(record: Record, *, force: bool = False) -> list[Change]:
         return []
     unseen = Step("agent", _leftovers(state, force=force))
     step = _reversal(scribe, [*state.history, unseen], None, force=force)
-    scribe.emit("run_ended", steps=[unseen, step], status="undone")
+    scribe.emit("run_ended", steps=[abandoned_work(scribe), unseen, step], status="undone")
     return list(step.changes)
 
 
@@ -37,7 +38,7 @@ def undo_task(record: Record, number: int, *, force: bool = False) -> list[Chang
     # PAUL's state must not go on saying that APPLY is complete.
     concluding = state.steps_of(None, since=state.completing_step) if state.completing else []
     reopening = _reversal(scribe, concluding, None, force=force)
-    scribe.emit("task_undone", number, [step, reopening])
+    scribe.emit("task_undone", number, [abandoned_work(scribe), step, reopening])
     return [*step.changes, *reopening.changes]
 
 

@@ -1,5 +1,7 @@
 """Files that both the person and the run have touched."""
 
+import pytest
+
 from paul_lint.testing.scratch import PLAN
 from paul_lint.testing.scripted import Turn
 from support.plans import human_action, plan, task, work_tree
@@ -67,6 +69,19 @@ def test_undo_leaves_an_unrelated_edit_made_during_an_inline_task(make):
     assert work_tree(project) == {"db.sql": b"old\n", "notes.txt": b"mine\n"}
     project.run("undo", "--force")
     assert project.read("notes.txt") == "old\n"
+
+
+@pytest.mark.parametrize("command", [["undo"], ["undo", "--task", "1"], ["apply", "--restart"]])
+def test_what_a_dropped_inline_task_overwrote_can_be_brought_back(make, command):
+    project = make(task("a.txt"), delegation="off", files={"notes.txt": "old\n"})
+    project.write({"notes.txt": "mine\n"})
+    project.apply()
+    project.write({"notes.txt": "old\n"})
+    project.run(*command)
+    assert project.read("notes.txt") == "old\n"
+    [[entry]] = project.run("aside", "--run", "1", "--all", "--format", "json").json_lines
+    project.run("aside", "--run", "1", "--restore", str(entry["entry"]))
+    assert project.read("notes.txt") == "mine\n"
 
 
 def test_skipping_an_inline_task_rolls_back_only_its_own_files(make):
