@@ -132,7 +132,7 @@ class Task:
     name: str
     """Never empty: a checkpoint is named after what it asks."""
     fields: Mapping[str, Text] = field(default_factory=dict)
-    """The child tags, by lower-case name."""
+    """The child tags, by lower-case name. Text that stands between them is `note`."""
     files: tuple[FileRef, ...] = ()
     cites: tuple[Text, ...] = ()
     """Criterion ids cited by `<done>`, with ranges and "all ACs" expanded."""

@@ -24,6 +24,8 @@ _ATTRIBUTE = re.compile(
 _UNQUOTED = 5
 _NUMBERING = re.compile(r"(?:Task|TASK|task|Zadanie|Tarefa) ?#?\d[\w.]*+ ?(?::|[—–-] |(?<=\.) ) ?")
 _MAX_NAME = 100
+# A line with a word on it, unless it opens with a stray tag or what is left of one.
+_PROSE = r"(?m)^[ \t]*+(?!<|/?[\w-]++(?:>| \w++=\"))[^\w\n]*+\w"
 
 
 class TaskReader:
@@ -37,6 +39,9 @@ class TaskReader:
         tag, children = element.tag, element.children
         is_feature = element.role == "feature"
         fields, later, repeated = self._fields(children)
+        if loose := self._between(element):
+            fields["note"] = joined([*_bodies("note", fields, later), *loose])
+            later.pop("note", None)
         options = self._options(children)
         attributes = self._attributes(tag)
         files: list[FileRef] = []
@@ -83,6 +88,17 @@ class TaskReader:
                 later.setdefault(tag.name, []).append(content)
                 repeated += [Text(tag.name, tag.span)] if child.role != "EXTRA" else []
         return fields, later, repeated
+
+    def _between(self, element: Element) -> list[Text]:
+        """What the writer says beside the child tags, which the agent must hear too."""
+        text, gaps, start = self._uncommented, [], element.tag.end
+        for child in element.children:
+            if text[start : child.tag.start].strip():
+                gaps.append(piece(text, start, child.tag.start))
+            start = child.end
+        if text[start : element.stop].strip():
+            gaps.append(piece(text, start, element.stop))
+        return [gap for gap in gaps if re.search(_PROSE, gap.value)]
 
     def _options(self, children: Iterable[Element]) -> list[Option]:
         options = []

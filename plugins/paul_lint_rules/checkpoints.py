@@ -55,7 +55,8 @@ def incomplete_checkpoint(plan: Plan, project: Project) -> Iterator[Finding]:
             if not any(map(task.text, (tag, *_STAND_INS.get(tag, ()))))
         }
         if absent and not is_damaged(plan, task):
-            others = [f"<{tag}>" for tag in task.fields if tag not in _OWN_TAGS[task.type]]
+            own = (*_OWN_TAGS[task.type], "note")
+            others = [f"<{tag}>" for tag in task.fields if tag not in own]
             yield Finding(
                 task.tag,
                 f"Task {task.number} ({quote(task.type)}) has no "

@@ -61,6 +61,10 @@ def write(root, files):
         (root / name).write_bytes(text.encode())
 
 
+def test_text_between_the_tags_of_a_task_reaches_the_agent(tmp_path):
+    assert "Keep the order." in prompt(tmp_path, LIST.replace("</task>", "Keep the order.</task>"))
+
+
 def test_it_holds_what_the_task_needs_and_no_more(tmp_path):
     text = prompt(tmp_path, SAVE, LIST, sections=SECTIONS)
     assert text.startswith("# One task of a PAUL plan\n")

@@ -155,6 +155,17 @@ def test_a_repeated_tag_loses_nothing():
     assert plan.protected == ("c.py", "d.py")
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_text_between_the_tags_of_a_task_is_its_note(line_end):
+    written = (
+        "<task>\n  Read this first.\n  <name>A</name>\n  <!-- not this -->\n  ---\n"
+        "  <note>Tagged.</note>\n  - Keep the `<header>`.\n</task>\n<task><name>B</name>\n</task>"
+    )
+    first, second = parse_plan(written.replace("\n", line_end)).tasks
+    assert first.text("note") == "Tagged.\n\nRead this first.\n\n- Keep the `<header>`."
+    assert list(second.fields) == ["name"]
+
+
 def test_comments_are_listed_unless_quoted_and_fill_no_field():
     plan = parse_plan("<task><verify><!-- later --></verify><done/></task> `<!-- quoted -->`")
     assert [comment.value for comment in plan.comments] == ["later"]
