@@ -38,18 +38,16 @@ class TaskReader:
     def read(self, number: int, element: Element) -> Task:
         tag, children = element.tag, element.children
         is_feature = element.role == "feature"
-        fields, later, repeated = self._fields(children)
+        bodies, repeated = self._bodies(children)
         if loose := self._between(element):
-            fields["note"] = joined([*_bodies("note", fields, later), *loose])
-            later.pop("note", None)
+            bodies.setdefault("note", []).extend(loose)
+        fields = {name: joined(each) for name, each in bodies.items()}
         options = self._options(children)
         attributes = self._attributes(tag)
         files: list[FileRef] = []
-        for listing in _bodies("files", fields, later):
+        for listing in bodies.get("files", ()):
             files += read_files(self._uncommented, *listing.span, self._problems)
-        cites = self._citations.read(self._uncommented, _bodies("done", fields, later))
-        for name in later:
-            fields[name] = joined(_bodies(name, fields, later))
+        cites = self._citations.read(self._uncommented, bodies.get("done", ()))
         if is_feature:
             cites = cites or self._citations.everything(tag.span)
             if action := _feature_action(fields):
@@ -69,12 +67,9 @@ class TaskReader:
             is_feature,
         )
 
-    def _fields(
-        self, children: Iterable[Element]
-    ) -> tuple[dict[str, Text], dict[str, list[Text]], list[Text]]:
-        """The first body of each name, the later ones, and the plan tags that occur again."""
-        fields: dict[str, Text] = {}
-        later: dict[str, list[Text]] = {}
+    def _bodies(self, children: Iterable[Element]) -> tuple[dict[str, list[Text]], list[Text]]:
+        """The bodies of each name, and the plan tags that occur again."""
+        bodies: dict[str, list[Text]] = {}
         repeated = []
         for child in children:
             tag = child.tag
@@ -82,12 +77,12 @@ class TaskReader:
                 continue
             uncommented = self._text if child.role == "options" else self._uncommented
             content = body(self._text, uncommented, tag.end, child.stop)
-            if tag.name not in fields:
-                fields[tag.name] = content
+            if tag.name not in bodies:
+                bodies[tag.name] = [content]
             else:
-                later.setdefault(tag.name, []).append(content)
+                bodies[tag.name].append(content)
                 repeated += [Text(tag.name, tag.span)] if child.role != "EXTRA" else []
-        return fields, later, repeated
+        return bodies, repeated
 
     def _between(self, element: Element) -> list[Text]:
         """What the writer says beside the child tags, which the agent must hear too."""
@@ -111,7 +106,7 @@ class TaskReader:
 
     def _option(self, element: Element) -> Option:
         tag = element.tag
-        fields = {name: first.value for name, first in self._fields(element.children)[0].items()}
+        fields = {name: each[0].value for name, each in self._bodies(element.children)[0].items()}
         written_id = self._attributes(tag).get("id")
         return Option(
             written_id.value.strip() if written_id else "",
@@ -151,10 +146,6 @@ class TaskReader:
                     name = name[:_MAX_NAME].rsplit(" ", 1)[0] + "…"
                 return name
         return ""
-
-
-def _bodies(name: str, fields: dict[str, Text], later: dict[str, list[Text]]) -> list[Text]:
-    return [fields[name], *later.get(name, ())] if name in fields else []
 
 
 def _type(attributes: dict[str, Text], fields: dict[str, Text]) -> str:

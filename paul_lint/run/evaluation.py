@@ -58,8 +58,7 @@ class Evaluation:
             if change.path in recorded and change != recorded[change.path][-1]
         }
         """The paths that may hold the person's own edits."""
-        by_caller = (s for s in self.state.steps_of(progress.number) if s.author == "caller")
-        self._edited |= {change.path for step in by_caller for change in step.changes}
+        self._edited |= self.state.changed_by_caller(progress.number)
 
     @property
     def checks(self) -> str:

@@ -5,8 +5,7 @@ from paul_lint.run import questions
 from paul_lint.run.history import Step
 from paul_lint.run.records import Records
 from paul_lint.run.scribe import Scribe
-from paul_lint.run.state import RunState, Window
-from paul_lint.workspace.change import Change
+from paul_lint.run.state import RunState
 
 
 def awaits_caller(state: RunState) -> bool:
@@ -16,9 +15,8 @@ def awaits_caller(state: RunState) -> bool:
 
 def abandoned_work(scribe: Scribe) -> Step:
     """What changed while an inline task waited. It stays, and this keeps the earlier versions."""
-    window = scribe.state.window
-    changes = _since(window, scribe)[0] if window and awaits_caller(scribe.state) else ()
-    return Step("unknown", changes)
+    is_open = scribe.state.window and awaits_caller(scribe.state)
+    return Step("unknown", tuple(scribe.look()[0]) if is_open else ())
 
 
 def recover_last(records: Records) -> int:
@@ -30,25 +28,20 @@ def recover_last(records: Records) -> int:
     record = records.last_active()
     if record is None or record.damaged:
         return 0
-    state, window = record.state, record.state.window
+    state = record.state
     stopped = stop_leftovers(state.token, state.processes) if state.status == "running" else 0
-    is_unseen = window is not None and not awaits_caller(state)
+    is_unseen = state.window is not None and not awaits_caller(state)
     if not (is_unseen or state.unwritten):
         return stopped
     scribe = Scribe(record)
-    if window and is_unseen:
-        changes, now = _since(window, scribe)
+    if is_unseen:
+        changes, latest = scribe.look()
         scribe.emit(
             "window_closed",
-            steps=[Step("unknown", changes)],
-            snapshot=now,
+            steps=[Step("unknown", tuple(changes))],
+            snapshot=latest.snapshot,
             voided="the run was killed",
             question=questions.leftovers(changes) if changes else None,
         )
     scribe.finish_writes()
     return stopped
-
-
-def _since(window: Window, scribe: Scribe) -> tuple[tuple[Change, ...], str]:
-    now = scribe.workspace.snapshot(window.watch, rules_of=window.rules)
-    return tuple(scribe.workspace.changes(window.snapshot, now)), now

@@ -76,13 +76,6 @@ class Run(Scribe):
             window = Window(author, numbers, snapshot, watch, rules or snapshot)
         self.emit("window_opened", window=window)
 
-    def look(self) -> tuple[list[Change], Window]:
-        """What has changed in the open window, and the window as one would open now."""
-        window = self.state.window
-        assert window
-        now = self._snapshot(window.watch, window.rules)
-        return self.workspace.changes(window.snapshot, now), replace(window, snapshot=now)
-
     def close_window(self, latest: Window, steps: Iterable[Step], **data: Any) -> None:
         self.emit("window_closed", steps=steps, snapshot=latest.snapshot, **data)
         self._last_look = latest, len(self.state.history)
@@ -174,7 +167,7 @@ class Run(Scribe):
         return tuple(dict.fromkeys([*declared, *protected, *own, *outside.watched(job)]))
 
     def _snapshot(self, watch: Sequence[str], rules: str | None) -> str:
-        snapshot = self.workspace.snapshot(watch, rules_of=rules)
+        snapshot = super()._snapshot(watch, rules)
         self._learn_secrets(snapshot)
         return snapshot
 

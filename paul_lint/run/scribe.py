@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ from paul_lint.run.history import Step
 from paul_lint.run.journal import Event
 from paul_lint.run.records import Record
 from paul_lint.run.replay import advance
-from paul_lint.run.state import RunState
+from paul_lint.run.state import RunState, Window
 from paul_lint.workspace.change import Change, Entry
 
 Observer = Callable[[Event, RunState], None]
@@ -60,6 +60,13 @@ class Scribe:
             self.workspace.apply([c for c in step.changes if self._awaits(c)])
         self.emit("written")
 
+    def look(self) -> tuple[list[Change], Window]:
+        """What has changed in the open window, and the window as one would open now."""
+        window = self.state.window
+        assert window
+        now = self._snapshot(window.watch, window.rules)
+        return self.workspace.changes(window.snapshot, now), replace(window, snapshot=now)
+
     def standing(self, changes: Iterable[Change]) -> list[Change]:
         """The changes that are still what is on disk."""
         return [c for c in changes if self.workspace.capture(c.path) == c.after]
@@ -72,6 +79,9 @@ class Scribe:
     def taking_back(self, changes: Iterable[Change], task: int | None, why: str) -> Step:
         """The step that sets changes aside, leaving any file that was edited since."""
         return Step("paul-lint", tuple(c.reversed() for c in self.standing(changes)), task, why)
+
+    def _snapshot(self, watch: Sequence[str], rules: str | None) -> str:
+        return self.workspace.snapshot(watch, rules_of=rules)
 
     def _awaits(self, change: Change) -> bool:
         return self.workspace.capture(change.path) == change.before

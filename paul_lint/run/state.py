@@ -241,6 +241,11 @@ class RunState:
     def steps_of(self, number: int | None, since: int = 0) -> list[Step]:
         return [step for step in self.history[since:] if step.task == number]
 
+    def changed_by_caller(self, number: int) -> set[str]:
+        """The paths that an inline task changed without declaring them, perhaps the person's."""
+        steps = (step for step in self.steps_of(number) if step.author == "caller")
+        return {change.path for step in steps for change in step.changes}
+
     def changes_of(self, number: int) -> list[Change]:
         """What the task's attempts changed and kept, without files that only its checks wrote."""
         return [stack[-1] for stack in self.stretches_of(number).values()]

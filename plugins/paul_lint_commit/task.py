@@ -173,8 +173,7 @@ def _undeclared_to_leave(
     secret = {c.path for c in changes if c.secret and not any(covers(k, c.path) for k in named)}
     copies = {c.path for c in changes if conclusion.copies_a_secret(c)}
     secret |= copies - set(task.stop.files)
-    steps = conclusion.state.steps_of(task.number)
-    by_caller = {c.path for step in steps if step.author == "caller" for c in step.changes}
+    by_caller = conclusion.state.changed_by_caller(task.number)
     is_inline = task.attempts[-1].executor == INLINE
     doubtful = {c.path for c in changes if is_inline or c.path in by_caller} - secret
     return {
